@@ -1,0 +1,1 @@
+"""Waxpad: a toolchain for Wax, the Rust-like syntax for WebAssembly."""

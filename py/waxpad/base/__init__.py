@@ -1,0 +1,1 @@
+"""What every layer shares. Knows nothing of Wax or Wasm."""

@@ -1,0 +1,88 @@
+"""The conditions of Wax's `#[if(...)]` and WAT's `(@if ...)`."""
+
+import operator
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any, Literal, NamedTuple
+
+Version = tuple[int, int, int]
+Value = bool | Version | str
+Defines = Mapping[str, Value]
+
+_VERSION = re.compile(r"([0-9]{1,18})\.([0-9]{1,18})\.([0-9]{1,18})")
+_COMPARE: dict[str, Any] = {
+    "=": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+
+
+class Test(NamedTuple):
+    """`variable op value`. A bare variable is `variable = True`."""
+
+    variable: str
+    op: str
+    value: Value
+    start: int
+    end: int
+
+
+class Combination(NamedTuple):
+    op: Literal["all", "any", "not"]
+    parts: "tuple[Condition, ...]"
+
+
+Condition = Test | Combination
+
+
+def parse_define(spelling: str) -> Value:
+    """The value that `-D name=spelling` gives."""
+    if spelling in ("true", "false"):
+        return spelling == "true"
+    if version := _VERSION.fullmatch(spelling):
+        return int(version[1]), int(version[2]), int(version[3])
+    return spelling
+
+
+def spell_define(value: Value) -> str:
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    return value if isinstance(value, str) else ".".join(map(str, value))
+
+
+def tests_of(condition: Condition) -> Iterator[Test]:
+    pending = [condition]
+    while pending:
+        part = pending.pop()
+        if isinstance(part, Test):
+            yield part
+        else:
+            pending += reversed(part.parts)
+
+
+def mismatched(condition: Condition, defines: Defines) -> list[Test]:
+    """The tests whose variable is set to another kind of value than they compare it with."""
+    return [
+        test
+        for test in tests_of(condition)
+        if type(defines.get(test.variable, test.value)) is not type(test.value)
+    ]
+
+
+def evaluate(condition: Condition, defines: Defines) -> bool | None:
+    """Whether the condition holds, or None if that depends on a variable that is unset."""
+    if isinstance(condition, Test):
+        value = defines.get(condition.variable)
+        if type(value) is not type(condition.value):
+            return None
+        return bool(_COMPARE[condition.op](value, condition.value))
+    outcomes = [evaluate(part, defines) for part in condition.parts]
+    if condition.op == "not":
+        return None if outcomes[0] is None else not outcomes[0]
+    decisive = condition.op == "any"
+    if decisive in outcomes:
+        return decisive
+    return None if None in outcomes else not decisive

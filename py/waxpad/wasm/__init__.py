@@ -1,0 +1,1 @@
+"""WebAssembly itself: its AST, formats and validation. Knows nothing of Wax."""

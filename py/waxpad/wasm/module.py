@@ -1,0 +1,153 @@
+"""A Wasm module, with the origin of each of its parts."""
+
+from typing import Literal, NamedTuple
+
+from waxpad.base.spans import Span
+from waxpad.wasm.instructions import Expr, Hints
+from waxpad.wasm.types import (
+    ExternType,
+    FuncUse,
+    GlobalType,
+    MemoryType,
+    RecGroup,
+    Ref,
+    SubType,
+    TableType,
+    TagType,
+    ValType,
+)
+
+ExternKind = Literal["func", "table", "memory", "global", "tag"]
+Space = Literal["type", "func", "table", "memory", "global", "tag", "elem", "data"]
+Part = Space | Literal["export", "start"]
+
+EXTERN_KINDS: dict[type, ExternKind] = {
+    FuncUse: "func",
+    TableType: "table",
+    MemoryType: "memory",
+    GlobalType: "global",
+    TagType: "tag",
+}
+
+
+class Import(NamedTuple):
+    module: str
+    name: str
+    type: ExternType
+
+    @property
+    def kind(self) -> ExternKind:
+        return EXTERN_KINDS[type(self.type)]
+
+
+class ImportGroup(NamedTuple):
+    """A run of `Module.imports` that is written as one compact entry."""
+
+    first: int
+    size: int
+    shares_type: bool
+    module: str
+
+
+class Export(NamedTuple):
+    name: str
+    kind: ExternKind
+    target: int
+
+
+class Priority(NamedTuple):
+    compilation: int
+    optimization: int | None = None
+
+
+class Function:
+    """A function that the module defines."""
+
+    base = 0  # added to its instructions' origins
+    priority: Priority | None = None
+    statements: frozenset[int] = frozenset()  # ordinals at which a Wax statement begins
+    encoded: bytes | None = None  # its code entry less the size, where a linker has it already
+
+    def __init__(self, type: int, locals: list[ValType], body: Expr) -> None:
+        self.type = type
+        self.locals = locals  # without the parameters
+        self.body = body
+        self.hints: dict[int, Hints] = {}  # by ordinal, the position in `body`
+
+
+class Table(NamedTuple):
+    type: TableType
+    init: Expr | None = None
+
+
+class Global(NamedTuple):
+    type: GlobalType
+    init: Expr
+
+
+class Elem(NamedTuple):
+    type: Ref
+    init: list[Expr]
+    mode: Literal["passive", "active", "declare"] = "passive"
+    table: int = 0
+    offset: Expr | None = None
+
+
+class Data(NamedTuple):
+    """A data segment, which is passive when it has no offset."""
+
+    init: bytes
+    memory: int = 0
+    offset: Expr | None = None
+
+
+class CustomSection(NamedTuple):
+    """A custom section that we keep without reading it."""
+
+    name: str
+    payload: bytes
+    after: int  # the id of the last standard section before it, or 0
+
+
+class Names:
+    """The name section."""
+
+    def __init__(self) -> None:
+        self.module: str | None = None
+        self.of: dict[Space, dict[int, str]] = {
+            space: {}
+            for space in ("type", "func", "table", "memory", "global", "tag", "elem", "data")
+        }
+        self.locals: dict[int, dict[int, str]] = {}  # by function
+        self.labels: dict[int, dict[int, str]] = {}  # by function, then in the order blocks open
+        self.fields: dict[int, dict[int, str]] = {}  # by type
+
+
+class Module:
+    """Each list holds definitions alone; in an index space, the imports come before them."""
+
+    def __init__(self) -> None:
+        self.types: list[RecGroup] = []
+        self.imports: list[Import] = []
+        self.import_groups: list[ImportGroup] = []
+        self.functions: list[Function] = []
+        self.tables: list[Table] = []
+        self.memories: list[MemoryType] = []
+        self.tags: list[TagType] = []
+        self.globals: list[Global] = []
+        self.exports: list[Export] = []
+        self.start: int | None = None
+        self.elems: list[Elem] = []
+        self.datas: list[Data] = []
+        self.names = Names()
+        self.target_features: list[tuple[str, str]] = []  # "+" or "-", and the name
+        self.custom_sections: list[CustomSection] = []
+        # Where each part stands in the input, by its index in its space (imports included).
+        self.spans: dict[tuple[Part, int], Span] = {}
+
+    def defined_types(self) -> list[SubType]:
+        """The type index space."""
+        return [subtype for group in self.types for subtype in group]
+
+    def imports_of(self, kind: ExternKind) -> list[Import]:
+        return [entry for entry in self.imports if entry.kind == kind]

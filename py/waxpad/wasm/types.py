@@ -1,0 +1,125 @@
+"""Wasm's types. All are immutable and hashable; a defined type is named by its index."""
+
+from typing import Final, Literal, NamedTuple
+
+NumType = Literal["i32", "i64", "f32", "f64", "v128"]
+PackedType = Literal["i8", "i16"]
+AddressType = Literal["i32", "i64"]
+
+I32: Final = "i32"
+I64: Final = "i64"
+F32: Final = "f32"
+F64: Final = "f64"
+V128: Final = "v128"
+
+HeapType = str | int
+"""A type index, or a key of `TOP`."""
+
+TOP: Final = {
+    "any": "any",
+    "eq": "any",
+    "i31": "any",
+    "struct": "any",
+    "array": "any",
+    "none": "any",
+    "func": "func",
+    "nofunc": "func",
+    "extern": "extern",
+    "noextern": "extern",
+    "exn": "exn",
+    "noexn": "exn",
+    "cont": "cont",
+    "nocont": "cont",
+}
+"""Each abstract heap type, with the top of its hierarchy."""
+
+BOTTOM: Final = {
+    "any": "none",
+    "func": "nofunc",
+    "extern": "noextern",
+    "exn": "noexn",
+    "cont": "nocont",
+}
+"""The bottom of each hierarchy, by its top."""
+
+
+class Ref(NamedTuple):
+    heap: HeapType
+    nullable: bool = False
+    exact: bool = False
+
+
+ValType = NumType | Ref
+StorageType = ValType | PackedType
+
+
+class Field(NamedTuple):
+    type: StorageType
+    mutable: bool = False
+
+
+class FuncType(NamedTuple):
+    params: tuple[ValType, ...] = ()
+    results: tuple[ValType, ...] = ()
+
+
+class StructType(NamedTuple):
+    fields: tuple[Field, ...]
+
+
+class ArrayType(NamedTuple):
+    element: Field
+
+
+class ContType(NamedTuple):
+    function: int
+
+
+CompositeType = FuncType | StructType | ArrayType | ContType
+
+
+class SubType(NamedTuple):
+    composite: CompositeType
+    supertype: int | None = None
+    final: bool = True
+    descriptor: int | None = None
+    describes: int | None = None
+
+
+RecGroup = tuple[SubType, ...]
+
+
+class Limits(NamedTuple):
+    minimum: int
+    maximum: int | None = None
+    address: AddressType = I32
+    shared: bool = False
+    page_size_log2: int | None = None
+
+
+class MemoryType(NamedTuple):
+    limits: Limits
+
+
+class TableType(NamedTuple):
+    element: Ref
+    limits: Limits
+
+
+class GlobalType(NamedTuple):
+    type: ValType
+    mutable: bool = False
+
+
+class FuncUse(NamedTuple):
+    """The type of an imported function."""
+
+    type: int
+    exact: bool = False
+
+
+class TagType(NamedTuple):
+    type: int
+
+
+ExternType = FuncUse | TableType | MemoryType | GlobalType | TagType
