@@ -1,0 +1,531 @@
+"""Wax's syntax tree.
+
+Every node ends with its span, which is relative to the text that was parsed and leaves out the
+node's own parentheses: they have no node.
+"""
+
+from typing import Literal, NamedTuple
+
+from waxpad.base.conditions import Condition
+
+
+class Name(NamedTuple):
+    """An identifier, a label (without its quote) or an operator. As an expression, a variable."""
+
+    text: str
+    start: int = 0
+    end: int = 0
+
+
+# Types
+
+
+class RefType(NamedTuple):
+    heap: Name
+    nullable: bool = False
+    exact: bool = False
+    start: int = 0
+    end: int = 0
+
+
+ValType = Name | RefType
+"""A name is `i32` and its kin or an alias; where storage is meant, also `i8` or `i16`."""
+
+
+class Param(NamedTuple):
+    name: Name | None
+    type: ValType
+    start: int = 0
+    end: int = 0
+
+
+class Signature(NamedTuple):
+    """A function's type, or a block's: `do i32` has no parameters and one result."""
+
+    params: list[Param]
+    results: list[ValType]
+    start: int = 0
+    end: int = 0
+
+
+class FunctionRefType(NamedTuple):
+    """`&fn(i32) -> i32`, which only a cast can write."""
+
+    signature: Signature
+    nullable: bool = False
+    start: int = 0
+    end: int = 0
+
+
+class DescriptorType(NamedTuple):
+    """`descriptor(d)` or `?descriptor(d)`, as the target of a cast."""
+
+    descriptor: "Expr"
+    nullable: bool = False
+    start: int = 0
+    end: int = 0
+
+
+class FieldType(NamedTuple):
+    name: Name | None  # an array's element has none
+    type: ValType
+    mutable: bool = False
+    start: int = 0
+    end: int = 0
+
+
+class StructType(NamedTuple):
+    fields: list[FieldType]
+    splice: Name | None = None  # a leading `..`
+    start: int = 0
+    end: int = 0
+
+
+class ArrayType(NamedTuple):
+    element: FieldType
+    start: int = 0
+    end: int = 0
+
+
+class ContType(NamedTuple):
+    function: Name
+    start: int = 0
+    end: int = 0
+
+
+# Expressions
+
+
+class Number(NamedTuple):
+    text: str  # as written; only in a data run does it hold a sign
+    is_float: bool = False
+    start: int = 0
+    end: int = 0
+
+
+class Char(NamedTuple):
+    code: int
+    start: int = 0
+    end: int = 0
+
+
+class String(NamedTuple):
+    value: bytes
+    type: Name | None = None
+    start: int = 0
+    end: int = 0
+
+
+class Keyword(NamedTuple):
+    """A word that stands alone. `nop` and `unreachable` are statements only."""
+
+    word: Literal["null", "nop", "unreachable"]
+    start: int = 0
+    end: int = 0
+
+
+class Hole(NamedTuple):
+    start: int = 0
+    end: int = 0
+
+
+class Broken(NamedTuple):
+    """Stands for code whose syntax error has been reported, and for the locals it declared."""
+
+    declared: tuple[Name, ...] = ()
+    start: int = 0
+    end: int = 0
+
+
+class Path(NamedTuple):
+    namespace: Name
+    member: Name
+    start: int = 0
+    end: int = 0
+
+
+class Tee(NamedTuple):
+    target: Name
+    value: "Expr"
+    start: int = 0
+    end: int = 0
+
+
+class Labelled(NamedTuple):
+    """An argument such as `offset: 16`."""
+
+    label: Name
+    value: "Expr"
+    start: int = 0
+    end: int = 0
+
+
+class Call(NamedTuple):
+    """Also a method or an intrinsic, whose callee is a `Member` or a `Path`."""
+
+    callee: "Expr"
+    args: "list[Expr]"
+    tail: bool = False  # `become`
+    start: int = 0
+    end: int = 0
+
+
+class OnClause(NamedTuple):
+    tag: Name
+    label: Name | None  # None for `switch`
+    start: int = 0
+    end: int = 0
+
+
+class On(NamedTuple):
+    call: "Expr"
+    clauses: list[OnClause]
+    start: int = 0
+    end: int = 0
+
+
+class Suspend(NamedTuple):
+    tag: Name
+    args: "list[Expr]"
+    start: int = 0
+    end: int = 0
+
+
+class Cast(NamedTuple):
+    """`value as target`. A name may carry a sign, as `i32_s_strict` does."""
+
+    value: "Expr"
+    target: ValType | FunctionRefType | DescriptorType
+    start: int = 0
+    end: int = 0
+
+
+class Ascription(NamedTuple):
+    """`(value : type)`, whose span includes the parentheses."""
+
+    value: "Expr"
+    type: ValType
+    start: int = 0
+    end: int = 0
+
+
+class Test(NamedTuple):
+    value: "Expr"
+    target: RefType
+    start: int = 0
+    end: int = 0
+
+
+class NonNull(NamedTuple):
+    value: "Expr"
+    start: int = 0
+    end: int = 0
+
+
+class FieldInit(NamedTuple):
+    name: Name
+    value: "Expr | None"  # None when punned
+    start: int = 0
+    end: int = 0
+
+
+class NewStruct(NamedTuple):
+    type: Name | None
+    fields: list[FieldInit] | None  # None for `..`
+    descriptor: "Expr | None" = None
+    start: int = 0
+    end: int = 0
+
+
+class Member(NamedTuple):
+    """`value.name`. The name `descriptor`, being a keyword, is never a field's."""
+
+    value: "Expr"
+    name: Name
+    start: int = 0
+    end: int = 0
+
+
+class SetMember(NamedTuple):
+    target: Member
+    value: "Expr"
+    start: int = 0
+    end: int = 0
+
+
+class NewArray(NamedTuple):
+    type: Name | None
+    value: "Expr | None"  # None for `..`
+    length: "Expr"
+    start: int = 0
+    end: int = 0
+
+
+class NewFixedArray(NamedTuple):
+    type: Name | None
+    values: "list[Expr]"
+    start: int = 0
+    end: int = 0
+
+
+class NewSegmentArray(NamedTuple):
+    type: Name | None
+    segment: Name
+    offset: "Expr"
+    length: "Expr"
+    start: int = 0
+    end: int = 0
+
+
+class Index(NamedTuple):
+    """An element of an array or of a table."""
+
+    value: "Expr"
+    position: "Expr"
+    start: int = 0
+    end: int = 0
+
+
+class SetIndex(NamedTuple):
+    target: Index
+    value: "Expr"
+    start: int = 0
+    end: int = 0
+
+
+class Binary(NamedTuple):
+    op: Name
+    left: "Expr"
+    right: "Expr"
+    start: int = 0
+    end: int = 0
+
+
+class Unary(NamedTuple):
+    op: Literal["-", "+", "!"]
+    value: "Expr"
+    start: int = 0
+    end: int = 0
+
+
+class Select(NamedTuple):
+    condition: "Expr"
+    then: "Expr"
+    otherwise: "Expr"
+    start: int = 0
+    end: int = 0
+
+
+class Sequence(NamedTuple):
+    """`(a, b)` or `(a,)`, whose span includes the parentheses."""
+
+    values: "list[Expr]"
+    start: int = 0
+    end: int = 0
+
+
+class BranchIf(NamedTuple):
+    """A conditional branch. The last of the operand's values is the one it tests."""
+
+    op: Literal["br_if", "br_on_null", "br_on_non_null", "br_on_cast", "br_on_cast_fail"]
+    label: Name
+    value: "Expr"
+    target: RefType | DescriptorType | None = None
+    start: int = 0
+    end: int = 0
+
+
+class Hint(NamedTuple):
+    """`#[likely]`, `#[freq = 4]`, `#[targets(f: 0.5)]` and their kin."""
+
+    name: Name
+    value: Number | None = None
+    targets: list[tuple[Name, Number]] | None = None
+    start: int = 0
+    end: int = 0
+
+
+class Hinted(NamedTuple):
+    hint: Hint
+    value: "Stmt"
+    start: int = 0
+    end: int = 0
+
+
+# Blocks: expressions that need no `;` as statements
+
+
+class Body(NamedTuple):
+    """Statements in braces, which its span includes."""
+
+    statements: "list[Stmt]"
+    start: int = 0
+    end: int = 0
+
+
+class Block(NamedTuple):
+    keyword: Literal["do", "loop"]
+    label: Name | None
+    type: Signature | None
+    body: Body
+    start: int = 0
+    end: int = 0
+
+
+class While(NamedTuple):
+    label: Name | None
+    condition: "Expr"
+    step: "Stmt | None"
+    body: Body
+    start: int = 0
+    end: int = 0
+
+
+class If(NamedTuple):
+    label: Name | None
+    condition: "Expr"
+    type: Signature | None
+    then: Body
+    otherwise: Body | None
+    start: int = 0
+    end: int = 0
+
+
+class CatchClause(NamedTuple):
+    tag: Name | None  # None for `_`
+    with_ref: bool
+    label: Name
+    start: int = 0
+    end: int = 0
+
+
+class TryTable(NamedTuple):
+    label: Name | None
+    type: Signature | None
+    body: Body
+    clauses: list[CatchClause]
+    start: int = 0
+    end: int = 0
+
+
+class CatchArm(NamedTuple):
+    tag: Name | None  # None for `_`
+    with_ref: bool
+    body: Body
+    start: int = 0
+    end: int = 0
+
+
+class Try(NamedTuple):
+    label: Name | None
+    type: Signature | None
+    body: Body
+    arms: list[CatchArm]
+    legacy: bool = False
+    start: int = 0
+    end: int = 0
+
+
+class DispatchArm(NamedTuple):
+    label: Name
+    body: Body
+    start: int = 0
+    end: int = 0
+
+
+class Dispatch(NamedTuple):
+    value: "Expr"
+    labels: list[Name]  # the last is the `else`
+    arms: list[DispatchArm]
+    start: int = 0
+    end: int = 0
+
+
+class MatchArm(NamedTuple):
+    binding: Name | None
+    type: RefType | None  # None for `null`
+    body: Body
+    start: int = 0
+    end: int = 0
+
+
+class Match(NamedTuple):
+    value: "Expr"
+    arms: list[MatchArm]
+    default: Body
+    start: int = 0
+    end: int = 0
+
+
+# Statements
+
+
+class Binding(NamedTuple):
+    name: Name | None  # None for `_`
+    type: ValType | None = None
+    start: int = 0
+    end: int = 0
+
+
+class Let(NamedTuple):
+    """Also `_ = value`, which is one binding with no name."""
+
+    bindings: list[Binding]
+    value: "Expr | None"
+    start: int = 0
+    end: int = 0
+
+
+class Assign(NamedTuple):
+    target: Name
+    op: Name | None  # the operator of a compound assignment, without its `=`
+    value: "Expr"
+    start: int = 0
+    end: int = 0
+
+
+class Branch(NamedTuple):
+    """`br`, or with no label `return`."""
+
+    label: Name | None
+    value: "Expr | None"
+    start: int = 0
+    end: int = 0
+
+
+class BranchTable(NamedTuple):
+    labels: list[Name]  # the last is the `else`
+    value: "Expr"
+    start: int = 0
+    end: int = 0
+
+
+class Throw(NamedTuple):
+    tag: Name
+    args: "list[Expr]"
+    start: int = 0
+    end: int = 0
+
+
+class ThrowRef(NamedTuple):
+    value: "Expr"
+    start: int = 0
+    end: int = 0
+
+
+class ConditionalCode(NamedTuple):
+    condition: Condition
+    then: Body
+    otherwise: Body | None
+    start: int = 0
+    end: int = 0
+
+
+BlockExpr = Block | While | If | TryTable | Try | Dispatch | Match
+Expr = (
+    Name | Number | Char | String | Keyword | Hole | Broken | Path | Tee | Labelled | Call | On
+    | Suspend | Cast | Ascription | Test | NonNull | NewStruct | Member | SetMember | NewArray
+    | NewFixedArray | NewSegmentArray | Index | SetIndex | Binary | Unary | Select | Sequence
+    | BranchIf | Hinted | BlockExpr
+)  # fmt: skip
+Stmt = Expr | Let | Assign | Branch | BranchTable | Throw | ThrowRef | ConditionalCode
