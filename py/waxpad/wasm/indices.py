@@ -39,7 +39,7 @@ SPACES: dict[Imm, Space] = {
 def remap_type(t: T, fn: Renumber) -> T:
     """Any type of `wasm.types`, or a tuple of them, with each type index replaced."""
     rebuild = _TYPES.get(type(t))
-    return t if rebuild is None else rebuild(t, fn)  # type: ignore[no-any-return]
+    return t if rebuild is None else rebuild(t, fn)
 
 
 def _optional(index: int | None, fn: Renumber) -> int | None:

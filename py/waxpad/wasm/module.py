@@ -91,6 +91,7 @@ class Elem(NamedTuple):
     mode: Literal["passive", "active", "declare"] = "passive"
     table: int = 0
     offset: Expr | None = None
+    by_index: bool = False  # written as bare function indices, so its type is `(ref func)`
 
 
 class Data(NamedTuple):
@@ -121,6 +122,7 @@ class Names:
         self.locals: dict[int, dict[int, str]] = {}  # by function
         self.labels: dict[int, dict[int, str]] = {}  # by function, then in the order blocks open
         self.fields: dict[int, dict[int, str]] = {}  # by type
+        self.unknown: dict[int, bytes] = {}  # the subsections that we keep unread, by id
 
 
 class Module:

@@ -1,0 +1,127 @@
+"""Writing the custom sections that we understand: names, hints and target features."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from waxpad.wasm.binary import codes
+from waxpad.wasm.binary.write_code import write_instruction, write_locals
+from waxpad.wasm.binary.writer import write_name, write_sized, write_unsigned, write_vector
+from waxpad.wasm.module import Function, Module, Names
+
+
+def custom_section(name: str, payload: bytes | bytearray) -> bytes:
+    """A whole custom section, header included."""
+    content = bytearray()
+    write_name(content, name)
+    out = bytearray([codes.CUSTOM_SECTION])
+    write_sized(out, content + payload)
+    return bytes(out)
+
+
+def _name_map(entries: tuple[tuple[int, str], ...]) -> bytes:
+    out = bytearray()
+    write_unsigned(out, len(entries))
+    for index, name in sorted(entries):
+        write_unsigned(out, index)
+        write_sized(out, name.encode())
+    return bytes(out)
+
+
+# From one keystroke to the next nearly every map stays the same.
+_inner_name_map = lru_cache(maxsize=8192)(_name_map)
+_outer_name_map = lru_cache(maxsize=16)(_name_map)
+
+
+def _indirect_name_map(maps: dict[int, dict[int, str]]) -> bytes:
+    owners = sorted([owner for owner, names in maps.items() if names])
+    out = bytearray()
+    write_unsigned(out, len(owners))
+    for owner in owners:
+        write_unsigned(out, owner)
+        out += _inner_name_map(tuple(maps[owner].items()))
+    return bytes(out)
+
+
+def name_section(names: Names) -> bytes:
+    """The whole section, or nothing if nothing has a name."""
+    parts = dict(names.unknown)
+    if names.module is not None:
+        name = bytearray()
+        write_name(name, names.module)
+        parts[codes.MODULE_NAME] = bytes(name)
+    for id, space in codes.NAME_MAPS.items():
+        if names.of[space]:
+            parts[id] = _outer_name_map(tuple(names.of[space].items()))
+    for id, maps in (
+        (codes.LOCAL_NAMES, names.locals),
+        (codes.LABEL_NAMES, names.labels),
+        (codes.FIELD_NAMES, names.fields),
+    ):
+        if any(maps.values()):
+            parts[id] = _indirect_name_map(maps)
+    payload = bytearray()
+    for id in sorted(parts):
+        payload.append(id)
+        write_sized(payload, parts[id])
+    return custom_section("name", payload) if payload else b""
+
+
+def target_features_section(features: list[tuple[str, str]]) -> bytes:
+    payload = bytearray()
+    write_unsigned(payload, len(features))
+    for sign, name in features:
+        payload += sign.encode()
+        write_name(payload, name)
+    return custom_section("target_features", payload) if features else b""
+
+
+def _numbers(numbers: Iterable[int | None]) -> bytes:
+    out = bytearray()
+    for number in numbers:
+        if number is not None:
+            write_unsigned(out, number)
+    return bytes(out)
+
+
+def _hints_of(function: Function) -> dict[str, list[tuple[int, bytes]]]:
+    """By section, the offset and payload of each hint."""
+    found: dict[str, list[tuple[int, bytes]]] = {name: [] for name in codes.HINT_SECTIONS}
+    if function.priority is not None:
+        found[codes.PRIORITIES].append((0, _numbers(function.priority)))
+    if not function.hints:
+        return found
+    code = bytearray()
+    write_locals(code, function.locals)
+    for ordinal, instr in enumerate(function.body):
+        if (hints := function.hints.get(ordinal)) is not None:
+            if hints.likely is not None:
+                found[codes.BRANCH_HINTS].append((len(code), bytes([hints.likely])))
+            if hints.frequency is not None:
+                found[codes.FREQUENCIES].append((len(code), bytes([hints.frequency])))
+            if hints.targets is not None:
+                pairs = _numbers([number for pair in hints.targets for number in pair])
+                found[codes.CALL_TARGETS].append((len(code), pairs))
+        write_instruction(code, instr)
+    return found
+
+
+def _write_hint(out: bytearray, hint: tuple[int, bytes]) -> None:
+    write_unsigned(out, hint[0])
+    write_sized(out, hint[1])
+
+
+def hint_sections(module: Module) -> bytes:
+    hinted = [(i, _hints_of(f)) for i, f in enumerate(module.functions) if f.hints or f.priority]
+    if not hinted:
+        return b""
+    imported = len(module.imports_of("func"))
+    out = b""
+    for name in codes.HINT_SECTIONS:
+        if entries := [(index, hints[name]) for index, hints in hinted if hints[name]]:
+            payload = bytearray()
+            write_unsigned(payload, len(entries))
+            for index, items in entries:
+                write_unsigned(payload, imported + index)
+                write_vector(payload, items, _write_hint)
+            out += custom_section(name, payload)
+    return out
