@@ -1,0 +1,1 @@
+"""The `waxpad` command: the only layer that touches files and the terminal."""

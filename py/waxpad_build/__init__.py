@@ -1,0 +1,1 @@
+"""Builds, checks and packages Waxpad. Not part of the wheel."""

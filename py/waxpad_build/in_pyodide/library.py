@@ -1,0 +1,44 @@
+"""Precompiles the whole standard library, micropip and Lark, and records their imports.
+
+/wheels holds micropip and Lark. /out gets library.zip and imports.json.
+"""
+
+import importlib
+import json
+import sys
+import sysconfig
+import warnings
+import zipfile
+from pathlib import Path
+
+from waxpad_build.in_pyodide.modules import Imports, find_imports, module_name, to_bytecode
+
+
+async def main(started_with: list[str]) -> None:
+    warnings.simplefilter("ignore", SyntaxWarning)
+    site_packages = Path(sysconfig.get_path("purelib"))
+    (micropip_wheel,) = Path("/wheels").glob("micropip-*.whl")
+    (lark_wheel,) = Path("/wheels").glob("lark-*.whl")
+    with zipfile.ZipFile(micropip_wheel) as wheel:
+        wheel.extractall(site_packages)
+    importlib.invalidate_caches()
+    await importlib.import_module("micropip").install(f"emfs:{lark_wheel}", deps=False)
+
+    with zipfile.ZipFile(next(path for path in sys.path if path.endswith(".zip"))) as stock:
+        files = {name: stock.read(name) for name in stock.namelist() if name.endswith(".py")}
+    for path in site_packages.rglob("*"):
+        if path.suffix in (".py", ".lark"):
+            files[path.relative_to(site_packages).as_posix()] = path.read_bytes()
+
+    imports: dict[str, Imports] = {}
+    with zipfile.ZipFile("/out/library.zip", "w") as library:
+        for name, content in sorted(files.items()):
+            if name.endswith(".py"):
+                # Pyodide reads its own docstrings while it starts; the others are dead weight.
+                optimize = 0 if name.startswith(("pyodide/", "_pyodide/")) else 2
+                library.writestr(f"{name}c", to_bytecode(content, name, optimize))
+                imports[module_name(name)] = find_imports(content, name, ours=False)
+            else:
+                library.writestr(name, content)
+    facts = {"imports": imports, "started_with": started_with, "site_packages": str(site_packages)}
+    Path("/out/imports.json").write_text(json.dumps(facts))

@@ -1,0 +1,67 @@
+"""Installs our wheel with micropip, then precompiles its modules and its grammars.
+
+/wheels holds the wheel, and /memo the results for single files from earlier builds.
+/out gets files/ (the image) and imports.json.
+"""
+
+import hashlib
+import importlib
+import json
+import marshal
+import os
+import sysconfig
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from waxpad_build.in_pyodide.modules import find_imports, to_bytecode
+
+
+async def main(started_with: list[str]) -> None:
+    site_packages = Path(sysconfig.get_path("purelib"))
+    (wheel,) = Path("/wheels").glob("waxpad-*.whl")
+    await importlib.import_module("micropip").install(f"emfs:{wheel}", deps=False)
+    package = site_packages / "waxpad"
+    table_maker = (package / "base/grammars.py").read_bytes()
+
+    image: dict[str, bytes] = {}
+    imports: set[str] = set()
+    for path in sorted(path for path in package.rglob("*") if path.is_file()):
+        name, content = path.relative_to(site_packages).as_posix(), path.read_bytes()
+        if path.suffix == ".py":
+            image[f"{name}c"], found = _remembered(name, content, partial(_compile, name, content))
+            imports.update(found["eager"], found["lazy"])
+            continue
+        image[name] = content
+        if path.suffix == ".lark":
+            image |= _remembered(name, content + table_maker, partial(_tables, path, site_packages))
+
+    for name, content in image.items():
+        target = Path("/out/files", name)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        target.write_bytes(content)
+    Path("/out/imports.json").write_text(json.dumps(sorted(imports)))
+
+
+def _compile(name: str, source: bytes) -> tuple[bytes, object]:
+    return to_bytecode(source, name, optimize=0), find_imports(source, name, ours=True)
+
+
+def _tables(grammar: Path, site_packages: Path) -> dict[str, bytes]:
+    importlib.import_module("waxpad.base.grammars").precompile(grammar.parent)
+    made = grammar.parent.glob(f"{grammar.name}.*.tables")
+    return {path.relative_to(site_packages).as_posix(): path.read_bytes() for path in made}
+
+
+def _remembered(name: str, content: bytes, make: Callable[[], object]) -> Any:
+    saved = Path("/memo", hashlib.sha256(name.encode() + b"\0" + content).hexdigest()[:24])
+    try:
+        os.utime(saved)
+        return marshal.loads(saved.read_bytes())
+    except FileNotFoundError:
+        result = make()
+    unfinished = saved.with_suffix(f".{os.urandom(4).hex()}")
+    unfinished.write_bytes(marshal.dumps(result))
+    unfinished.replace(saved)
+    return result

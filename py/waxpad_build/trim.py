@@ -1,0 +1,54 @@
+"""Decides which modules of the standard library and Lark the page needs."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from waxpad_build.in_pyodide.modules import Imports
+
+# No import statement shows these: the interpreter's C code asks for them by name.
+_IMPORTED_FROM_C = (
+    "_pylong",
+    "_strptime",
+    "annotationlib",
+    "copyreg",
+    "traceback",
+    "typing",
+    "warnings",
+    *(f"encodings.{name}" for name in ("cp437", "unicode_escape", "raw_unicode_escape")),
+)
+
+
+def needed_modules(
+    library: Mapping[str, Imports], ours: Iterable[str], started_with: Iterable[str]
+) -> set[str]:
+    """What our package's imports (`ours`) and Pyodide's start can reach in the library.
+
+    Every import counts, lazy ones too, in our package, in Lark, and in each module that loading
+    those loads. In the modules that only such a lazy import or Pyodide's start brings in, only
+    the imports at load time count: following them all would reach the whole library.
+    """
+    used = _loaded_by(library, [*ours, *_IMPORTED_FROM_C])
+    while True:
+        in_lark = [name for name in used if name.partition(".")[0] == "lark"]
+        more = _loaded_by(library, [name for m in in_lark for name in library[m]["lazy"]])
+        if more <= used:
+            break
+        used |= more
+    lazy = [name for module in used for name in library[module]["lazy"]]
+    return used | _loaded_by(library, [*lazy, *started_with])
+
+
+def _loaded_by(library: Mapping[str, Imports], names: Iterable[str]) -> set[str]:
+    loaded: set[str] = set()
+    pending = list(names)
+    while pending:
+        for module in _with_parents(pending.pop()):
+            if module in library and module not in loaded:
+                loaded.add(module)
+                pending += library[module]["eager"]
+    return loaded
+
+
+def _with_parents(name: str) -> Iterator[str]:
+    while name:
+        yield name
+        name = name.rpartition(".")[0]

@@ -1,0 +1,56 @@
+// What the build (py/waxpad_build/node/bundle.mjs) provides.
+
+/** A built file: its absolute, content-hashed address, and its size before any HTTP compression. */
+interface BuiltAsset {
+  readonly url: string;
+  readonly size: number;
+}
+
+declare module "waxpad:workers" {
+  /** One module worker for each web/workers/NAME.ts. Only the page can import this. */
+  export const workers: Readonly<Record<string, BuiltAsset> & Record<WorkerName, BuiltAsset>>;
+  type WorkerName = "compiler" | "runner";
+}
+
+declare module "waxpad:python" {
+  /** Changes whenever the compiler or the Python beneath it does. */
+  export const version: string;
+  /** Pyodide's script and binary, the trimmed library with Lark, and the zip of our package. */
+  export const python: Readonly<Record<"runtime" | "wasm" | "stdlib" | "image", BuiltAsset>>;
+  /** The folder in Pyodide's file system into which `python.image` is to be unpacked. */
+  export const sitePackages: string;
+  /** Options for `loadPyodide` that keep all its requests on this site. */
+  export const pyodideOptions: NonNullable<Parameters<typeof import("pyodide").loadPyodide>[0]>;
+}
+
+declare module "*.css";
+declare module "*.wax" {
+  const text: string;
+  export default text;
+}
+declare module "*.wat" {
+  const text: string;
+  export default text;
+}
+declare module "*.lambda" {
+  const text: string;
+  export default text;
+}
+declare module "*.ml" {
+  const text: string;
+  export default text;
+}
+declare module "*.md" {
+  const text: string;
+  export default text;
+}
+declare module "*.svg" {
+  /** Relative to the importing script: resolve it against `import.meta.url`. */
+  const address: string;
+  export default address;
+}
+declare module "*.png" {
+  /** Relative to the importing script: resolve it against `import.meta.url`. */
+  const address: string;
+  export default address;
+}
