@@ -35,7 +35,8 @@ def _parser() -> argparse.ArgumentParser:
 
 def main(argv: list[str]) -> int:
     parser = _parser()
-    options, options.rest = parser.parse_known_args(argv)
+    options, rest = parser.parse_known_args(argv)
+    options.rest = rest
     if options.rest and options.command is not _test:
         parser.error(f"unrecognized arguments: {' '.join(options.rest)}")
     try:

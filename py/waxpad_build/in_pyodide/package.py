@@ -54,7 +54,7 @@ def _tables(grammar: Path, site_packages: Path) -> dict[str, bytes]:
     return {path.relative_to(site_packages).as_posix(): path.read_bytes() for path in made}
 
 
-def _remembered(name: str, content: bytes, make: Callable[[], object]) -> Any:
+def _remembered(name: str, content: bytes, make: Callable[[], Any]) -> Any:
     saved = Path("/memo", hashlib.sha256(name.encode() + b"\0" + content).hexdigest()[:24])
     try:
         os.utime(saved)
