@@ -1,0 +1,1 @@
+"""The WebAssembly text format (WAT): reading, printing and formatting."""

@@ -1,0 +1,137 @@
+"""`(@if condition (@then ...) (@else ...))`, which is resolved on the tokens."""
+
+from waxpad.base.conditions import (
+    Combination,
+    Condition,
+    Defines,
+    Test,
+    Value,
+    evaluate,
+    mismatched,
+    spell_define,
+    tests_of,
+)
+from waxpad.wasm.text.cursor import Cursor
+from waxpad.wasm.text.errors import error, quoted
+from waxpad.wasm.text.lexer import Tokens, depths_of
+
+_MAX_CONDITION_DEPTH = 100  # conditions are read and evaluated by recursion
+_MIRRORED = {"=": "=", "<>": "<>", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
+_CONDITION = 'a condition, such as `$debug`, `(not $debug)` or `(= $target "wasi")`'
+
+
+def read_condition(cursor: Cursor, depth: int = 0) -> Condition:
+    first = cursor.at
+    if (variable := cursor.identifier()) is not None:
+        return Test(variable, "=", True, *cursor.span(first))
+    if depth == _MAX_CONDITION_DEPTH:
+        raise cursor.fail(f"A condition can nest at most {_MAX_CONDITION_DEPTH} levels deep.")
+    op = cursor.enter_one_of(_CONDITION, ("and", "or", "not", *_MIRRORED))
+    if op in _MIRRORED:
+        variable = cursor.identifier()
+        value = _read_value(cursor)
+        if variable is None:
+            op, variable = _MIRRORED[op], cursor.identifier()
+        if variable is None:
+            raise cursor.expected("a `$variable` to compare with")
+        cursor.leave()
+        return Test(variable, op.replace("<>", "!="), value, *cursor.span(first, cursor.at - 1))
+    parts = [read_condition(cursor, depth + 1)]
+    while op != "not" and cursor.word != ")":
+        parts.append(read_condition(cursor, depth + 1))
+    cursor.leave()
+    return Combination("all" if op == "and" else "any" if op == "or" else "not", tuple(parts))
+
+
+def _read_value(cursor: Cursor) -> Value:
+    if cursor.at_string():
+        return cursor.text()
+    if not cursor.accept("("):
+        raise cursor.expected("a string, or a version such as `(5 1 0)`")
+    major, minor, patch = (cursor.unsigned("a number of the version") for _ in range(3))
+    cursor.leave()
+    return major, minor, patch
+
+
+def enter_then(cursor: Cursor) -> Condition:
+    """Reads from just after `(@if` to just after `(@then`."""
+    condition = read_condition(cursor)
+    cursor.enter_one_of("`(@then ...)`", ("@then",))
+    return condition
+
+
+def conditions_in(tokens: Tokens) -> list[Condition]:
+    cursor = Cursor(tokens)
+    conditions = []
+    for at, word in enumerate(tokens.words):
+        if word == "@if" and tokens.words[at - 1] == "(":
+            cursor.at = at + 1
+            conditions.append(read_condition(cursor))
+    return conditions
+
+
+def dropped_ranges(tokens: Tokens, defines: Defines, *, partial: bool = False) -> list[range]:
+    """The tokens that go when each conditional gives way to its chosen branch, in order.
+
+    With `partial`, a conditional that the defines leave open stays; without, it is an error.
+    """
+    cursor = Cursor(tokens)
+    dropped = []
+    kept_branches: list[tuple[int, bool]] = []  # the depth around each, and if it is the `@then`
+    while cursor.word:
+        first = cursor.at
+        if kept_branches and cursor.depths[first] == kept_branches[-1][0]:
+            cursor.leave()
+            if kept_branches.pop()[1] and cursor.enter("@else"):
+                cursor.at = cursor.closer(cursor.at - 2) + 1
+            cursor.leave()
+        elif cursor.enter("@if"):
+            holds = _decide(enter_then(cursor), defines, partial)
+            if holds is None:
+                continue
+            if not holds:
+                cursor.at = cursor.closer(cursor.at - 2) + 1
+            if holds or cursor.enter("@else"):
+                kept_branches.append((cursor.depths[first], holds))
+            else:
+                cursor.leave()
+        else:
+            cursor.at += 1
+            continue
+        dropped.append(range(first, cursor.at))
+    return dropped
+
+
+def resolve(tokens: Tokens, defines: Defines) -> Tokens:
+    if "@if" not in tokens.words:
+        return tokens
+    words: list[str] = []
+    starts: list[int] = []
+    done = 0
+    for gap in [*dropped_ranges(tokens, defines), range(len(tokens.words), 0)]:
+        words += tokens.words[done : gap.start]
+        starts += tokens.starts[done : gap.start]
+        done = gap.stop
+    return Tokens(words, starts, depths_of(words), tokens.trivia)
+
+
+def _decide(condition: Condition, defines: Defines, partial: bool) -> bool | None:
+    if wrong := mismatched(condition, defines):
+        test = wrong[0]
+        kind = {bool: "true or false", str: "a string", tuple: "a version"}[type(test.value)]
+        value = spell_define(defines[test.variable])
+        message = f"{quoted(test.variable)} is set to `{value}`, but this test needs {kind}."
+        raise error(message, test.start, test.end, code="condition-mismatch")
+    holds = evaluate(condition, defines)
+    if holds is None and not partial:
+        unset = [test for test in tests_of(condition) if test.variable not in defines]
+        names = list(dict.fromkeys(quoted(test.variable) for test in unset))
+        verb = "is" if len(names) == 1 else "are"
+        raise error(
+            f"This `@if` depends on {', '.join(names)}, which {verb} not set.",
+            unset[0].start,
+            unset[-1].end,
+            f"Give each a value, as in `-D {unset[0].variable}={spell_define(unset[0].value)}`.",
+            code="unresolved-condition",
+        )
+    return holds

@@ -1,0 +1,153 @@
+"""Splits WAT into tokens. Whether a token is well formed is for its reader to say."""
+
+import re
+from itertools import accumulate, repeat
+from typing import NamedTuple
+
+from waxpad.base.diagnostics import CompileError
+from waxpad.base.spans import BYTE_ORDER_MARK, Lines, Span
+from waxpad.wasm.text import spelling
+from waxpad.wasm.text.errors import error, quoted
+
+_STRING = r'"[^"\\\n\r]*+(?:\\.[^"\\\n\r]*+)*+"'
+_TOKEN = re.compile(rf'([()]|(?:[^ \t\n\r()"]++|{_STRING})++)')
+_SPECIAL = re.compile(rf'{_STRING}|"|;;[^\n\r]*+|\([;@]')
+_IN_ANNOTATION = re.compile(rf'{_STRING}|"|;;[^\n\r]*+|\(;|[()]|[^ -~\t\n\r]')
+_ANNOTATION_NAME = re.compile(rf"@(?:[{spelling.ID_CHARACTERS}]+|({_STRING}))")
+_IN_COMMENT = re.compile(r"\(;|;\)")
+_INDENT = re.compile(r"[ \t]*")
+_DEPTH_CHANGE = {"(": 1, ")": -1}
+_LOOKAHEAD = 3
+
+KNOWN_ANNOTATIONS = frozenset(
+    [
+        *("@string", "@char", "@feature", "@if", "@then", "@else", "@custom", "@name"),
+        spelling.BRANCH_HINT,
+        spelling.FREQUENCY_HINT,
+        spelling.TARGETS_HINT,
+        spelling.PRIORITY_HINT,
+    ]
+)
+
+
+class Tokens(NamedTuple):
+    """Parallel lists, whose parentheses balance. Empty words stand for the end of the text."""
+
+    words: list[str]
+    starts: list[int]
+    depths: list[int]  # after each token
+    trivia: list[Span]  # comments, and annotations that mean nothing to us
+
+
+def tokenize(text: str) -> Tokens:
+    blanked, trivia = _blank_trivia(text)
+    pieces = _TOKEN.split(blanked)
+    words = pieces[1::2] + [""] * _LOOKAHEAD
+    starts = list(accumulate(map(len, pieces)))[::2] + [len(text)] * (_LOOKAHEAD - 1)
+    depths = depths_of(words)
+    tokens = Tokens(words, starts, depths, trivia)
+    if depths[-1] or min(depths) < 0:
+        raise _unbalanced(text, tokens)
+    return tokens
+
+
+def depths_of(words: list[str]) -> list[int]:
+    return list(accumulate(map(_DEPTH_CHANGE.get, words, repeat(0))))
+
+
+def _blank_trivia(text: str) -> tuple[str, list[Span]]:
+    """The text with spaces for all that the grammar ignores, so that offsets stay the same."""
+    at = done = 1 if text.startswith(BYTE_ORDER_MARK) else 0
+    pieces = [" " * done]
+    trivia = []
+    while match := _SPECIAL.search(text, at):
+        start, at = match.span()
+        found = match[0]
+        if found == '"':
+            raise _unclosed_string(start)
+        if found[0] == '"':
+            continue
+        if found == "(;":
+            at = _comment_end(text, start)
+        elif found == "(@":
+            if _annotation_name(text, start) in KNOWN_ANNOTATIONS:
+                continue
+            at = _annotation_end(text, start)
+        trivia.append((start, at))
+        pieces += [text[done:start], " " * (at - start)]
+        done = at
+    return "".join(pieces) + text[done:], trivia
+
+
+def _unclosed_string(start: int) -> CompileError:
+    return error('This string has no closing `"` on its line.', start, start + 1)
+
+
+def _comment_end(text: str, start: int) -> int:
+    depth = 0
+    for match in _IN_COMMENT.finditer(text, start):
+        depth += 1 if match[0] == "(;" else -1
+        if not depth:
+            return match.end()
+    raise error("This comment has no closing `;)`.", start, start + 2)
+
+
+def _annotation_name(text: str, start: int) -> str:
+    name = _ANNOTATION_NAME.match(text, start + 1)
+    if not name or name[1] == '""':
+        raise error("An annotation needs a name right after the `@`.", start, start + 2)
+    if name[1]:
+        try:
+            spelling.string_bytes(name[1]).decode()
+        except ValueError:
+            raise error("This annotation's name is not valid text.", *name.span()) from None
+    return name[0]
+
+
+def _annotation_end(text: str, start: int) -> int:
+    at, depth = start, 0
+    while match := _IN_ANNOTATION.search(text, at):
+        found, at = match[0], match.end()
+        if found == "(;":
+            at = _comment_end(text, match.start())
+        elif found in _DEPTH_CHANGE:
+            depth += _DEPTH_CHANGE[found]
+            if not depth:
+                return at
+        elif found == '"':
+            raise _unclosed_string(match.start())
+        elif len(found) == 1:
+            raise error(f"{quoted(found)} can stand only in a string or a comment.", *match.span())
+    raise error("This annotation has no closing `)`.", start, start + 2)
+
+
+def _unbalanced(text: str, tokens: Tokens) -> CompileError:
+    words, starts, depths, _ = tokens
+    if min(depths) < 0:
+        start = starts[depths.index(-1)]
+        hint = "Remove it, or look above for a `)` that comes too early."
+        return error("This `)` has no `(` to close.", start, start + 1, hint)
+    culprit = _likely_unclosed(text, tokens)
+    head = words[culprit + 1] if words[culprit + 1] not in _DEPTH_CHANGE else ""
+    end = starts[culprit + 1] + len(head) if head else starts[culprit] + 1
+    return error(f"This {quoted('(' + head)} has no closing `)`.", starts[culprit], end)
+
+
+def _likely_unclosed(text: str, tokens: Tokens) -> int:
+    """The first `(` that is still open where the indentation says that it has ended."""
+    lines = Lines(text)
+    opened: list[tuple[int, int]] = []  # the token, and the indentation of its line
+    last_line = indent = 0
+    for at, word in enumerate(tokens.words):
+        if word == ")":
+            opened.pop()
+        elif word == "(":
+            line, column = lines.position(tokens.starts[at])
+            if line != last_line:
+                margin = _INDENT.match(text, lines.start_of(line))
+                last_line, indent = line, len(margin[0]) if margin else 0
+                inside_field = opened and tokens.words[opened[-1][0] + 1] != "module"
+                if column - 1 == indent and inside_field and indent <= opened[-1][1]:
+                    break
+            opened.append((at, indent))
+    return opened[-1][0]

@@ -1,0 +1,33 @@
+"""From WAT to a module."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from waxpad.base.conditions import Condition, Defines
+from waxpad.base.diagnostics import CompileError
+from waxpad.base.spans import Lines
+from waxpad.wasm.module import Module
+from waxpad.wasm.text.conditionals import conditions_in, resolve
+from waxpad.wasm.text.lexer import tokenize
+from waxpad.wasm.text.read_module import read_module
+
+
+def parse_wat(text: str, defines: Defines | None = None) -> Module:
+    """The module that a text defines, not yet validated. Raises CompileError."""
+    with locating_errors(text):
+        return read_module(resolve(tokenize(text), defines or {})).module
+
+
+def wat_conditions(text: str) -> list[Condition]:
+    """The condition of each `@if` in a text, in order. Raises CompileError."""
+    with locating_errors(text):
+        return conditions_in(tokenize(text))
+
+
+@contextmanager
+def locating_errors(text: str) -> Iterator[None]:
+    try:
+        yield
+    except CompileError as failure:
+        lines = Lines(text)
+        raise CompileError([found.located(lines) for found in failure.diagnostics]) from None
