@@ -109,4 +109,4 @@ def _write_zip(path: Path, files: Mapping[str, bytes]) -> None:
     """A zip without dates, so that the same files give the same address."""
     with zipfile.ZipFile(path, "w") as archive:
         for name in sorted(files):
-            archive.writestr(zipfile.ZipInfo(name), files[name], zipfile.ZIP_DEFLATED)
+            archive.writestr(zipfile.ZipInfo(name), files[name], zipfile.ZIP_DEFLATED, 9)

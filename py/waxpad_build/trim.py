@@ -22,19 +22,20 @@ def needed_modules(
 ) -> set[str]:
     """What our package's imports (`ours`) and Pyodide's start can reach in the library.
 
-    Every import counts, lazy ones too, in our package, in Lark, and in each module that loading
-    those loads. In the modules that only such a lazy import or Pyodide's start brings in, only
-    the imports at load time count: following them all would reach the whole library.
+    Every import counts, lazy ones too, in our package, in Lark, and in each standard module that
+    either of them names. Further out only the imports at load time count, since following them
+    all would reach the whole library.
     """
-    used = _loaded_by(library, [*ours, *_IMPORTED_FROM_C])
+    named = {*ours, *_IMPORTED_FROM_C}
     while True:
-        in_lark = [name for name in used if name.partition(".")[0] == "lark"]
-        more = _loaded_by(library, [name for m in in_lark for name in library[m]["lazy"]])
-        if more <= used:
+        in_lark = [m for m in _loaded_by(library, named) if m.partition(".")[0] == "lark"]
+        more = {name for m in in_lark for name in (*library[m]["eager"], *library[m]["lazy"])}
+        if more <= named:
             break
-        used |= more
-    lazy = [name for module in used for name in library[module]["lazy"]]
-    return used | _loaded_by(library, [*lazy, *started_with])
+        named |= more
+    direct = {module for name in named for module in _with_parents(name) if module in library}
+    lazy = [name for module in direct for name in library[module]["lazy"]]
+    return _loaded_by(library, [*named, *lazy, *started_with])
 
 
 def _loaded_by(library: Mapping[str, Imports], names: Iterable[str]) -> set[str]:

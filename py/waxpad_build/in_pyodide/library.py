@@ -36,7 +36,9 @@ async def main(started_with: list[str]) -> None:
             if name.endswith(".py"):
                 # Pyodide reads its own docstrings while it starts; the others are dead weight.
                 optimize = 0 if name.startswith(("pyodide/", "_pyodide/")) else 2
-                library.writestr(f"{name}c", to_bytecode(content, name, optimize))
+                signatures = not name.startswith("lark/")
+                bytecode = to_bytecode(content, name, optimize=optimize, signatures=signatures)
+                library.writestr(f"{name}c", bytecode)
                 imports[module_name(name)] = find_imports(content, name, ours=False)
             else:
                 library.writestr(name, content)

@@ -20,9 +20,18 @@ def module_name(path: str) -> str:
     return path.rpartition(".")[0].removesuffix("/__init__").replace("/", ".")
 
 
-def to_bytecode(source: bytes, path: str, optimize: int) -> bytes:
-    """The content of a .pyc file that needs no source beside it."""
-    code = compile(source, path, "exec", dont_inherit=True, optimize=optimize)
+def to_bytecode(source: bytes, path: str, *, optimize: int, signatures: bool) -> bytes:
+    """The content of a .pyc file that needs no source beside it.
+
+    Without `signatures`, functions lose their annotations, each set of which is a code object.
+    """
+    tree = ast.parse(source, path)
+    for node in () if signatures else ast.walk(tree):
+        if isinstance(node, ast.FunctionDef):
+            node.returns = None
+        elif isinstance(node, ast.arg):
+            node.annotation = None
+    code = compile(tree, path, "exec", dont_inherit=True, optimize=optimize)
     source_hash = importlib.util.source_hash(source)
     return importlib.util.MAGIC_NUMBER + _UNCHECKED_HASH + source_hash + marshal.dumps(code)
 

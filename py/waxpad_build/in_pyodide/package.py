@@ -45,7 +45,8 @@ async def main(started_with: list[str]) -> None:
 
 
 def _compile(name: str, source: bytes) -> tuple[bytes, object]:
-    return to_bytecode(source, name, optimize=0), find_imports(source, name, ours=True)
+    bytecode = to_bytecode(source, name, optimize=0, signatures=False)
+    return bytecode, find_imports(source, name, ours=True)
 
 
 def _tables(grammar: Path, site_packages: Path) -> dict[str, bytes]:

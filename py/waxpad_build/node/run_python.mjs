@@ -3,7 +3,10 @@ import { fileURLToPath } from "node:url";
 import { loadPyodide } from "pyodide";
 
 const { module, mounts, stdLibURL } = JSON.parse(process.argv[2]);
-const pyodide = await loadPyodide({ stdLibURL, env: { PYTHONDONTWRITEBYTECODE: "1" } });
+// Bytecode that records lines but not columns is a quarter smaller.
+const env = { PYTHONDONTWRITEBYTECODE: "1", PYTHONNODEBUGRANGES: "1" };
+const pyodide = await loadPyodide({ stdLibURL, env });
+pyodide.runPython("import sys; started_with = list(sys.modules)");
 const code = fileURLToPath(new URL("..", import.meta.url));
 for (const [name, folder] of Object.entries({ ...mounts, "code/waxpad_build": code })) {
   pyodide.FS.mkdirTree(`/${name}`);
@@ -11,9 +14,7 @@ for (const [name, folder] of Object.entries({ ...mounts, "code/waxpad_build": co
 }
 try {
   await pyodide.runPythonAsync(`
-import sys
 sys.path.append("/code")
-started_with = list(sys.modules)
 from waxpad_build.in_pyodide.${module} import main
 await main(started_with)`);
 } catch (error) {
