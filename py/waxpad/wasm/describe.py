@@ -1,0 +1,35 @@
+"""Types and indices in WAT's spelling, for messages and views."""
+
+from collections.abc import Mapping, Sequence
+
+from waxpad.wasm.types import Ref
+
+_SHORTHANDS = {
+    "none": "nullref",
+    "nofunc": "nullfuncref",
+    "noextern": "nullexternref",
+    "noexn": "nullexnref",
+    "nocont": "nullcontref",
+}
+_MOST_SHOWN = 12
+
+
+def show_index(index: int, names: Mapping[int, str]) -> str:
+    return f"${names[index]}" if names.get(index) else str(index)
+
+
+def show_type(t: Ref | str, type_names: Mapping[int, str]) -> str:
+    if isinstance(t, str):
+        return t
+    if isinstance(t.heap, str):
+        return _SHORTHANDS.get(t.heap, f"{t.heap}ref") if t.nullable else f"(ref {t.heap})"
+    heap = show_index(t.heap, type_names)
+    return f"(ref {'null ' * t.nullable}{f'(exact {heap})' if t.exact else heap})"
+
+
+def show_types(types: Sequence[Ref | str], type_names: Mapping[int, str]) -> str:
+    """A stack or a list of results, top last. Of a long one, only the top."""
+    shown = [show_type(t, type_names) for t in types[-_MOST_SHOWN:]]
+    if len(types) > _MOST_SHOWN:
+        shown.insert(0, f"… {len(types) - _MOST_SHOWN:,} more")
+    return f"[{', '.join(shown)}]"

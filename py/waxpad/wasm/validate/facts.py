@@ -1,0 +1,22 @@
+"""What a function's body may know of its module."""
+
+from functools import cached_property
+
+from waxpad.base.diagnostics import Diagnostic
+from waxpad.wasm.validate.features import declaration_uses
+from waxpad.wasm.validate.parts import check_declarations
+from waxpad.wasm.validate.spaces import Spaces
+
+
+class ModuleFacts(Spaces):
+    """Build it once for a module, then validate or trace any of its functions alone."""
+
+    @cached_property
+    def declaration_error(self) -> Diagnostic | None:
+        """While there is one, no code can be checked."""
+        return next(check_declarations(self), None)
+
+    @cached_property
+    def uses_exact(self) -> bool:
+        feature = "custom-descriptors"
+        return feature in self.features or feature in declaration_uses(self)

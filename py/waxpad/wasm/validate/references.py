@@ -1,0 +1,39 @@
+"""The rule that a body may only take `ref.func` of a function declared outside the bodies."""
+
+from collections.abc import Iterable, Iterator
+
+from waxpad.wasm.instructions import Expr, Instr
+from waxpad.wasm.module import Elem, Module
+from waxpad.wasm.ops import OPS
+from waxpad.wasm.types import Ref
+
+_REF_FUNC = OPS["ref.func"]
+
+
+def constant_expressions(module: Module) -> Iterator[Expr]:
+    for entry in module.globals:
+        yield entry.init
+    for table in module.tables:
+        yield table.init or []
+    for elem in module.elems:
+        yield elem.offset or []
+        yield from elem.init
+    for data in module.datas:
+        yield data.offset or []
+
+
+def _referenced(exprs: Iterable[Expr]) -> set[int]:
+    return {instr.args[0] for expr in exprs for instr in expr if instr.op is _REF_FUNC}
+
+
+def declared_functions(module: Module) -> set[int]:
+    exported = {export.target for export in module.exports if export.kind == "func"}
+    return exported | _referenced(constant_expressions(module))
+
+
+def declare_functions(module: Module) -> None:
+    """Add a last, declarative segment for the functions that only bodies refer to, if any."""
+    missing = _referenced([f.body for f in module.functions]) - declared_functions(module)
+    if missing:
+        init = [[Instr(_REF_FUNC, (index,)), Instr(OPS["end"])] for index in sorted(missing)]
+        module.elems.append(Elem(Ref("func"), init, "declare"))
