@@ -22,26 +22,39 @@ async def main(started_with: list[str]) -> None:
     site_packages = Path(sysconfig.get_path("purelib"))
     (wheel,) = Path("/wheels").glob("waxpad-*.whl")
     await importlib.import_module("micropip").install(f"emfs:{wheel}", deps=False)
-    package = site_packages / "waxpad"
-    table_maker = (package / "base/grammars.py").read_bytes()
+    paths = sorted(path for path in (site_packages / "waxpad").rglob("*") if path.is_file())
+    files = {path.relative_to(site_packages).as_posix(): path.read_bytes() for path in paths}
 
     image: dict[str, bytes] = {}
-    imports: set[str] = set()
-    for path in sorted(path for path in package.rglob("*") if path.is_file()):
-        name, content = path.relative_to(site_packages).as_posix(), path.read_bytes()
-        if path.suffix == ".py":
+    imports: dict[str, list[str]] = {}
+    for name, content in files.items():
+        if name.endswith(".py"):
             image[f"{name}c"], found = _remembered(name, content, partial(_compile, name, content))
-            imports.update(found["eager"], found["lazy"])
-            continue
-        image[name] = content
-        if path.suffix == ".lark":
-            image |= _remembered(name, content + table_maker, partial(_tables, path, site_packages))
+            imports[name] = [*found["eager"], *found["lazy"]]
+        else:
+            image[name] = content
+    maker = b"".join(files[name] for name in _reached_from("waxpad/base/grammars.py", imports))
+    for name, content in files.items():
+        if name.endswith(".lark"):
+            image |= _remembered(name, content + maker, partial(_tables, site_packages, name))
 
     for name, content in image.items():
         target = Path("/out/files", name)
         target.parent.mkdir(parents=True, exist_ok=True)
         target.write_bytes(content)
-    Path("/out/imports.json").write_text(json.dumps(sorted(imports)))
+    Path("/out/imports.json").write_text(json.dumps(sorted(set().union(*imports.values()))))
+
+
+def _reached_from(start: str, imports: dict[str, list[str]]) -> list[str]:
+    """A file of ours, and those that it imports, however indirectly."""
+    reached = [start]
+    for name in reached:
+        for imported in imports[name]:
+            for module in (imported, imported.rpartition(".")[0]):
+                file = module.replace(".", "/") + ".py"
+                if file in imports and file not in reached:
+                    reached.append(file)
+    return reached
 
 
 def _compile(name: str, source: bytes) -> tuple[bytes, object]:
@@ -49,7 +62,8 @@ def _compile(name: str, source: bytes) -> tuple[bytes, object]:
     return bytecode, find_imports(source, name, ours=True)
 
 
-def _tables(grammar: Path, site_packages: Path) -> dict[str, bytes]:
+def _tables(site_packages: Path, name: str) -> dict[str, bytes]:
+    grammar = site_packages / name
     importlib.import_module("waxpad.base.grammars").precompile(grammar.parent)
     made = grammar.parent.glob(f"{grammar.name}.*.tables")
     return {path.relative_to(site_packages).as_posix(): path.read_bytes() for path in made}

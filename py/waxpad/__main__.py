@@ -1,0 +1,5 @@
+import sys
+
+from waxpad.cli import main
+
+sys.exit(main())

@@ -1,0 +1,208 @@
+"""The commands and their flags."""
+
+import argparse
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+from waxpad.cli.files import SOURCES, STANDARD_STREAM, TARGETS
+from waxpad.cli.status import BAD_ARGUMENTS, Failure
+
+DEFAULT_PORT = 8000
+_COMMANDS = {
+    "convert": "convert between Wax, WAT and binary Wasm (the default command)",
+    "check": "report the errors and warnings in files",
+    "format": "lay out files in the standard style",
+    "run": "call an exported function, on Waxpad's interpreter",
+    "link": "print a link that opens a file in the playground",
+    "serve": "serve the playground on loopback",
+}
+_SWITCHES = {"on": True, "true": True, "yes": True, "off": False, "false": False, "no": False}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise Failure(f"{message} (see `{self.prog} --help`)", BAD_ARGUMENTS)
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
+        from importlib import metadata
+
+        try:
+            print(metadata.version("waxpad"))
+        except metadata.PackageNotFoundError:
+            print("dev")
+        parser.exit()
+
+
+def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
+    named = bool(argv) and argv[0] in _COMMANDS
+    command = argv[0] if named else "convert"
+    others = "".join(f"\n  waxpad {name:9}{what}" for name, what in _COMMANDS.items())
+    parser = _Parser(
+        prog=f"waxpad {command}" if named else "waxpad",
+        description=f"{_COMMANDS[command][0].upper()}{_COMMANDS[command][1:]}.",
+        epilog=None if named else f"commands, each with its own --help:{others}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    _FLAGS[command](parser)
+    # Operands are taken from what is left, so that they may stand between flags, and so that
+    # `-1e9` and `-inf` can be arguments of a call.
+    options, rest = parser.parse_known_args(argv[named:])
+    flags_end = rest.index("--") if "--" in rest else len(rest)
+    for word in rest[:flags_end]:
+        if word.startswith("-") and word != STANDARD_STREAM and not _is_negative_number(word):
+            parser.error(f"unknown flag {word}")
+    operands = rest[:flags_end] + rest[flags_end + 1 :]
+    least, most = options.operand_count
+    if len(operands) < least:
+        parser.error("a file is needed; `-` is the standard input")
+    if most is not None and len(operands) > most:
+        parser.error(f"unexpected argument {operands[most]}")
+    options.command, options.operands = command, operands
+    return options
+
+
+def _is_negative_number(word: str) -> bool:
+    return word[1:].lower().startswith((*"0123456789.", "inf", "nan"))
+
+
+def _operands(parser: _Parser, usage: str, least: int, most: int | None) -> None:
+    parser.usage = f"%(prog)s [OPTION...] {usage}"
+    parser.set_defaults(operand_count=(least, most))
+
+
+def _convert(parser: _Parser) -> None:
+    _operands(parser, "[INPUT]", 0, 1)
+    add = parser.add_argument
+    add("-o", "--output", metavar="FILE", help="by default, the standard output")
+    _format_flag(parser, "target", TARGETS, "the output's", "-f", "--format", "--output-format")
+    _format_flag(parser, "language", SOURCES, "the input's", "-i", "--input-format")
+    add("-v", "--validate", action="store_true", help="also report warnings, and check a reprint")
+    add("--desugar", action="store_true", help="write WAT with no Wax annotations")
+    add("--source-map", action="store_true", help="also write FILE.map, for a binary")
+    _fold_flags(parser)
+    _checking_flags(parser)
+
+
+def _check(parser: _Parser) -> None:
+    _operands(parser, "FILE...", 1, None)
+    _language_flag(parser)
+    parser.add_argument("--all-errors", action="store_true", help="accepted; it is always so")
+    _checking_flags(parser)
+
+
+def _format(parser: _Parser) -> None:
+    _operands(parser, "[FILE...]", 0, None)
+    add = parser.add_argument
+    add("-i", "--inplace", action="store_true", help="rewrite the files")
+    add("-c", "--check", action="store_true", help="only list the files that would change")
+    _format_flag(parser, "language", TARGETS, "the files'", "-f", "--format", "--input-format")
+    _fold_flags(parser)
+    _reporting_flags(parser)
+
+
+def _run(parser: _Parser) -> None:
+    _operands(parser, "FILE [--call NAME] [ARG...]", 1, None)
+    _call_flags(parser)
+    _checking_flags(parser)
+
+
+def _link(parser: _Parser) -> None:
+    _operands(parser, "FILE [--call NAME] [ARG...]", 1, None)
+    base = f"http://127.0.0.1:{DEFAULT_PORT}/"
+    parser.add_argument("--base", metavar="URL", default=base, help=f"by default {base}")
+    _call_flags(parser)
+    _define_flag(parser)
+    _reporting_flags(parser)
+
+
+def _serve(parser: _Parser) -> None:
+    _operands(parser, "", 0, 0)
+    default = f"by default {DEFAULT_PORT}, or a free one if that is taken"
+    parser.add_argument("--port", metavar="N", type=_port, help=default)
+
+
+_FLAGS = {
+    "convert": _convert,
+    "check": _check,
+    "format": _format,
+    "run": _run,
+    "link": _link,
+    "serve": _serve,
+}
+
+
+def _format_flag(
+    parser: _Parser, dest: str, choices: tuple[str, ...], whose: str, *names: str
+) -> None:
+    meaning = f"{whose} format ({', '.join(choices)}); by default, by extension"
+    parser.add_argument(*names, dest=dest, choices=choices, metavar="FORMAT", help=meaning)
+
+
+def _language_flag(parser: _Parser) -> None:
+    _format_flag(parser, "language", SOURCES, "the input's", "-f", "--format", "--input-format")
+
+
+def _call_flags(parser: _Parser) -> None:
+    parser.add_argument("--call", metavar="NAME", help="by default main, or else the first export")
+    _language_flag(parser)
+
+
+def _fold_flags(parser: _Parser) -> None:
+    parser.add_argument("--fold", action="store_true", help="write WAT instructions nested")
+    parser.add_argument("--unfold", action="store_true", help="write WAT instructions flat")
+
+
+def _repeatable(parser: _Parser, *names: str, **settings: Any) -> None:
+    parser.add_argument(*names, action="append", default=[], **settings)
+
+
+def _define_flag(parser: _Parser) -> None:
+    meaning = "set a variable of #[if] and (@if)"
+    _repeatable(parser, "-D", "--define", type=_define, metavar="NAME[=VALUE]", help=meaning)
+
+
+def _checking_flags(parser: _Parser) -> None:
+    strict = "in WAT, a function that ref.func names must be declared"
+    parser.add_argument("-s", "--strict-validate", action="store_true", help=strict)
+    _define_flag(parser)
+    meaning = "switch an optional proposal"
+    _repeatable(parser, "-X", "--feature", type=_feature, metavar="NAME[=on|off]", help=meaning)
+    _reporting_flags(parser)
+
+
+def _reporting_flags(parser: _Parser) -> None:
+    levels = "make a warning, a group or `all` hidden, a warning or an error"
+    _repeatable(parser, "-W", "--warn", metavar="NAME=LEVEL", help=levels)
+    add = parser.add_argument
+    add("--color", choices=("auto", "always", "never"), default="auto", help="of diagnostics")
+    add("--error-format", choices=("human", "short", "json"), default="human")
+    _repeatable(parser, "--debug", choices=("timing",), help="print the time that each step takes")
+
+
+def _define(spelling: str) -> tuple[str, str]:
+    name, equals, value = spelling.partition("=")
+    if not name:
+        raise argparse.ArgumentTypeError(f"{spelling!r} has no name")
+    return name, value if equals else "true"
+
+
+def _feature(spelling: str) -> tuple[str, bool]:
+    from waxpad.wasm.validate import GATED_FEATURES
+
+    name, equals, value = spelling.partition("=")
+    if name not in GATED_FEATURES:
+        known = " and ".join(GATED_FEATURES)
+        raise argparse.ArgumentTypeError(f"unknown feature {name!r}; there are {known}")
+    if equals and value not in _SWITCHES:
+        raise argparse.ArgumentTypeError(f"{value!r} is neither on nor off")
+    return name, _SWITCHES[value] if equals else True
+
+
+def _port(spelling: str) -> int:
+    if not spelling.isdecimal() or int(spelling) > 65535:
+        raise argparse.ArgumentTypeError(f"{spelling!r} is not a number from 0 to 65535")
+    return int(spelling)
