@@ -1,0 +1,231 @@
+"""Actions for statements, blocks and hints."""
+
+from typing import Any
+
+from waxpad.base.conditions import Condition
+from waxpad.base.diagnostics import Edit, Fix
+from waxpad.base.numbers import float_bits
+from waxpad.base.wording import At
+from waxpad.syntax import ast
+from waxpad.syntax.actions.context import Context
+from waxpad.syntax.ast import Body, Expr, Name, Signature, Stmt, ValType
+from waxpad.syntax.literals import number_value
+
+_BRANCH_HINTS = ("likely", "unlikely")
+_FREQUENCY_HINTS = ("never_opt", "always_opt")
+
+
+def body(p: Context, start: int, end: int, statements: list[Stmt]) -> Body:
+    return Body(statements, start, end)
+
+
+def body_ending_in(p: Context, start: int, end: int, statements: list[Stmt], last: Stmt) -> Body:
+    statements.append(last)
+    return Body(statements, start, end)
+
+
+def conditional_code(
+    p: Context,
+    start: int,
+    end: int,
+    statements: list[Stmt],
+    mark: Name,
+    test: Condition,
+    then: Body,
+) -> list[Stmt]:
+    statements.append(ast.ConditionalCode(test, then, None, mark.start, end))
+    return statements
+
+
+def conditional_else(
+    p: Context, start: int, end: int, statements: list[Stmt], mark: Name, otherwise: Body
+) -> list[Stmt]:
+    last = statements[-1] if statements else None
+    if isinstance(last, ast.ConditionalCode) and last.otherwise is None:
+        statements[-1] = last._replace(otherwise=otherwise, end=end)
+    else:
+        p.report("stray-else", At(mark.start, otherwise.start + 1))
+        statements.append(ast.Broken((), mark.start, end))
+    return statements
+
+
+def keyword(p: Context, start: int, end: int, word: Any) -> Stmt:
+    return ast.Keyword(word.text, start, end)
+
+
+def binding(
+    p: Context, start: int, end: int, name: Name | None, type: ValType | None
+) -> ast.Binding:
+    return ast.Binding(name, type, start, end)
+
+
+def let_one(p: Context, start: int, end: int, bound: ast.Binding, value: Expr | None) -> Stmt:
+    return ast.Let([bound], value, start, end)
+
+
+def let_many(
+    p: Context, start: int, end: int, bound: list[ast.Binding], value: Expr | None
+) -> Stmt:
+    return ast.Let(bound, value, start, end)
+
+
+def discard(
+    p: Context, start: int, end: int, mark: Name, type: ValType | None, value: Expr
+) -> Stmt:
+    return ast.Let([ast.Binding(None, type, start, (type or mark).end)], value, start, end)
+
+
+def assign(p: Context, start: int, end: int, target: Name, value: Expr) -> Stmt:
+    return ast.Assign(target, None, value, start, end)
+
+
+def branch(p: Context, start: int, end: int, label: Name, value: Expr | None) -> Stmt:
+    return ast.Branch(label, value, start, end)
+
+
+def return_statement(p: Context, start: int, end: int, value: Expr | None) -> Stmt:
+    return ast.Branch(None, value, start, end)
+
+
+def branch_table(p: Context, start: int, end: int, labels: list[Name], value: Expr) -> Stmt:
+    return ast.BranchTable(labels, value, start, end)
+
+
+def throw(p: Context, start: int, end: int, tag: Name, args: list[Expr]) -> Stmt:
+    return ast.Throw(tag, args, start, end)
+
+
+def throw_ref(p: Context, start: int, end: int, value: Expr) -> Stmt:
+    return ast.ThrowRef(value, start, end)
+
+
+def become(p: Context, start: int, end: int, value: Expr) -> Stmt:
+    if isinstance(value, ast.Call) and value.end == end:
+        return value._replace(tail=True, start=start)
+    fix = Fix("Use `return`", (Edit(start, start + len("become"), "return"),))
+    p.report("become-without-call", At(max(end - 1, start), end), fixes=[fix])
+    return ast.Branch(None, value, start, end)
+
+
+def labelled_block(p: Context, start: int, end: int, label: Name, block: ast.Block) -> Expr:
+    return block._replace(label=label, start=start)
+
+
+def do_block(p: Context, start: int, end: int, type: Signature | None, code: Body) -> Expr:
+    return ast.Block("do", None, type, code, start, end)
+
+
+def loop_block(p: Context, start: int, end: int, type: Signature | None, code: Body) -> Expr:
+    return ast.Block("loop", None, type, code, start, end)
+
+
+def while_loop(p: Context, start: int, end: int, test: Expr, step: Stmt | None, code: Body) -> Expr:
+    return ast.While(None, test, step, code, start, end)
+
+
+def if_block(
+    p: Context, start: int, end: int, test: Expr, type: Signature | None, *arms: Any
+) -> Expr:
+    return ast.If(None, test, type, arms[0], arms[1], start, end)
+
+
+def try_table(
+    p: Context, start: int, end: int, type: Signature | None, code: Body, clauses: list[Any]
+) -> Expr:
+    return ast.TryTable(None, type, code, clauses, start, end)
+
+
+def try_catch(
+    p: Context, start: int, end: int, type: Signature | None, code: Body, *arms: Any
+) -> ast.Try:
+    tagged, last = arms
+    return ast.Try(None, type, code, [*tagged, last] if last else tagged, False, start, end)
+
+
+def try_legacy(p: Context, start: int, end: int, *parts: Any) -> Expr:
+    block = try_catch(p, start, end, *parts)
+    for arm in block.arms:
+        if arm.with_ref:
+            p.report("legacy-catch-ref", At(arm.start, arm.body.start))
+    return block._replace(legacy=True)
+
+
+def catch_clause(
+    p: Context, start: int, end: int, tag: Name | None, ampersand: Name | None, label: Name
+) -> ast.CatchClause:
+    return ast.CatchClause(tag, ampersand is not None, label, start, end)
+
+
+def catch_arm(
+    p: Context, start: int, end: int, tag: Name, ampersand: Name | None, code: Body
+) -> ast.CatchArm:
+    return ast.CatchArm(tag, ampersand is not None, code, start, end)
+
+
+def catch_all_arm(
+    p: Context, start: int, end: int, ampersand: Name | None, code: Body
+) -> ast.CatchArm:
+    return ast.CatchArm(None, ampersand is not None, code, start, end)
+
+
+def dispatch(
+    p: Context, start: int, end: int, value: Expr, labels: list[Name], arms: list[ast.DispatchArm]
+) -> Expr:
+    return ast.Dispatch(value, labels, arms, start, end)
+
+
+def dispatch_arm(p: Context, start: int, end: int, label: Name, code: Body) -> ast.DispatchArm:
+    return ast.DispatchArm(label, code, start, end)
+
+
+def match(
+    p: Context, start: int, end: int, value: Expr, arms: list[ast.MatchArm], default: Body
+) -> Expr:
+    return ast.Match(value, arms, default, start, end)
+
+
+def type_arm(
+    p: Context, start: int, end: int, name: Name | None, type: ast.RefType, code: Body
+) -> ast.MatchArm:
+    return ast.MatchArm(name, type, code, start, end)
+
+
+def null_arm(p: Context, start: int, end: int, code: Body) -> ast.MatchArm:
+    return ast.MatchArm(None, None, code, start, end)
+
+
+def hint(
+    p: Context, start: int, end: int, mark: Name, name: Name, value: ast.Number | None
+) -> ast.Hint:
+    if name.text not in (("freq",) if value else _BRANCH_HINTS + _FREQUENCY_HINTS):
+        p.report("unknown-hint", At(start, end))
+    elif value and (value.text[0] in "in" or float_bits(value.text, 64) is None):
+        p.report("hint-range", value, what="a frequency", range="a finite number")
+    return ast.Hint(name, value, None, start, end)
+
+
+def targets_hint(
+    p: Context, start: int, end: int, mark: Name, name: Name, targets: list[tuple[Name, ast.Number]]
+) -> ast.Hint:
+    if name.text != "targets":
+        p.report("unknown-hint", At(start, end))
+    for _, share in targets:
+        if not 0 <= number_value(share.text) <= 1:
+            p.report("hint-range", share, what="a target's share", range="between 0 and 1")
+    return ast.Hint(name, None, targets, start, end)
+
+
+def hinted(p: Context, start: int, end: int, advice: ast.Hint, value: Stmt) -> Stmt:
+    subject = value
+    while isinstance(subject, ast.Hinted):
+        subject = subject.value
+    kinds: Any = ast.Call | ast.BranchIf | ast.BlockExpr
+    place = "a call, a block or a conditional branch"
+    if advice.name.text in _BRANCH_HINTS:
+        kinds, place = ast.If | ast.BranchIf, "`if`, `br_if` or `br_on_…`"
+    elif advice.targets is not None:
+        kinds, place = ast.Call, "a call"
+    if not isinstance(subject, kinds | ast.Broken):
+        p.report("misplaced-hint", advice, name=advice.name.text, place=place)
+        return value
+    return ast.Hinted(advice, value, start, end)

@@ -1,0 +1,115 @@
+"""Says what the parser expected, for an error that is no known habit."""
+
+from waxpad.base.diagnostics import Diagnostic, Fix, Note
+from waxpad.base.lr import END
+from waxpad.base.wording import At, insertion, listed, replacement, shortened, word
+from waxpad.syntax.failure import Failure
+from waxpad.syntax.lexer import KEYWORDS, MALFORMED
+from waxpad.syntax.messages import MESSAGES
+
+_KINDS = {
+    "NAME": "a name",
+    "LABEL": "a label such as `'done`",
+    "INT": "an integer",
+    "FLOAT": "a float",
+    "STRING": "a string",
+}
+_SEPARATORS = (",", ";", ":", "=>", "{", ")", "]", "}")
+_MOST_LISTED = 5
+
+
+def explain(failure: Failure) -> Diagnostic:
+    kind, here = failure.kind(), failure.span()
+    if kind == MALFORMED:
+        return _malformed(failure)
+    if kind == END and failure.bodies and failure.accepts("}"):
+        return _unclosed(failure)
+    if kind in KEYWORDS and not failure.starts_line() and failure.goes_on("NAME", skipped=1):
+        return word(MESSAGES, "keyword-as-name", here, name=kind)
+    if special := _special_case(failure):
+        return special
+    fixes = [
+        Fix(f"Insert `{missing}`", (insertion(failure.span(-1).end, missing),))
+        for missing in (",", ")", "]", ":", "=")
+        if failure.goes_on(missing, length=8)
+    ][:1]
+    expected = _expected(failure)
+    if expected is None:
+        return word(MESSAGES, "unexpected", here, found=found(failure), fixes=fixes)
+    return word(MESSAGES, "syntax", here, expected=expected, found=found(failure), fixes=fixes)
+
+
+def found(failure: Failure) -> str:
+    if failure.kind() != END:
+        return f"`{shortened(failure.source())}`"
+    return "the next definition or the end of the file"
+
+
+def _malformed(failure: Failure) -> Diagnostic:
+    code, source = failure.tokens[failure.at][1], failure.source()
+    if source == "~":
+        return word(MESSAGES, "bitwise-not", failure.span())
+    shown = f"`{source}`" if source.isprintable() else f"U+{ord(source[-1]):04X}"
+    return word(MESSAGES, code, failure.span(), character=shown, piece=shown)
+
+
+def _unclosed(failure: Failure) -> Diagnostic:
+    opening = failure.span(_likely_unclosed(failure))
+    note = Note(opening.start, opening.end, "This may be the `{` that is left open.")
+    return word(MESSAGES, "unclosed-brace", failure.span(), found=found(failure), notes=[note])
+
+
+def _likely_unclosed(failure: Failure) -> int:
+    """The first `{` whose `}` is indented less than its own line, else the last one open."""
+
+    def indent(offset: int) -> int:
+        at = failure.span(offset).start
+        line = failure.text[failure.text.rfind("\n", 0, at) + 1 : at + 1]
+        return len(line) - len(line.lstrip())
+
+    opened = []
+    for offset in range(-failure.at, 0):
+        if failure.kind(offset) == "{":
+            opened.append(offset)
+        elif failure.kind(offset) == "}" and opened:
+            if indent(offset) < indent(opened[-1]):
+                break
+            opened.pop()
+    return opened[-1] if opened else -1
+
+
+def _special_case(failure: Failure) -> Diagnostic | None:
+    first = failure.statement_start()
+    leader = failure.kind(first)
+    if failure.kind() == ";" and not failure.bodies and failure.accepts("{", "nop"):
+        return word(MESSAGES, "missing-body", failure.span())
+    is_test = leader in ("if", "while") and failure.kind(-1) in (")", "else")
+    if is_test and failure.accepts("{", "nop"):
+        return word(MESSAGES, "missing-braces", failure.span(), keyword=leader)
+    if failure.source(first) == "for" and failure.bodies:
+        return word(MESSAGES, "for-loop", At(failure.span(first).start, failure.span().end))
+    op = failure.source(-1)
+    if failure.kind(-1) in ("PRODUCT", "SHIFT", "COMPARE") and op[-1] in "su":
+        fix = replacement(failure.span(-1), f"{op[:-1]} {op[-1]}")
+        details = {"op": op, "bare": op[:-1], "name": op[-1]}
+        if failure.touches(-1):
+            return word(MESSAGES, "glued-operator", failure.span(-1), fixes=[fix], **details)
+    return None
+
+
+def _expected(failure: Failure) -> str | None:
+    kinds = [kind for kind in failure.parser.kinds if failure.accepts(kind)]
+    if "rec" in kinds:
+        return "a definition, such as `fn`, `type`, `const` or `import`"
+    if "nop" in kinds:
+        return "a statement"
+    if "CHAR" in kinds:
+        return "an expression"
+    if "NAME" in kinds and failure.accepts("&", "?", "NAME"):
+        return "a type" if failure.kind(-1) not in ("(", ",") else "a name or a type"
+    if "PRODUCT" in kinds:  # The expression is whole, or else it goes on.
+        closers = [f"`{kind}`" for kind in _SEPARATORS if kind in kinds]
+        return listed([*closers, "an operator"])
+    if len(kinds) > _MOST_LISTED:
+        return "a definition" if "const" in kinds else None
+    return listed([_KINDS.get(kind, f"`{kind}`") for kind in kinds]) if kinds else None

@@ -1,0 +1,90 @@
+"""Parses Wax. It always gives a tree, in which what could not be read is marked as broken."""
+
+import os
+from functools import cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from waxpad.base.diagnostics import Diagnostic
+from waxpad.base.grammars import load_tables
+from waxpad.base.lr import END, Parser, Token, UnexpectedToken
+from waxpad.base.wording import At, word
+from waxpad.syntax.actions import ACTIONS
+from waxpad.syntax.actions.context import Context
+from waxpad.syntax.depth import SHALLOW_TOKEN_COUNT, TooDeep, depth_limited
+from waxpad.syntax.fields import Directive, Field
+from waxpad.syntax.items import item_starts
+from waxpad.syntax.lexer import tokenize
+from waxpad.syntax.messages import MESSAGES
+
+_GRAMMAR = os.path.join(os.path.dirname(__file__), "wax.lark")
+
+
+class Parsed(NamedTuple):
+    fields: list[Field]
+    diagnostics: list[Diagnostic]
+
+
+@cache
+def wax_parser(limit_depth: bool = False) -> Parser:
+    return Parser(load_tables(_GRAMMAR), depth_limited(ACTIONS) if limit_depth else ACTIONS)
+
+
+def parse(text: str) -> Parsed:
+    """A whole module, with spans that are offsets in its text."""
+    fields: list[Field] = []
+    diagnostics: list[Diagnostic] = []
+    starts = item_starts(text)
+    for start, end in zip(starts, [*starts[1:], len(text)], strict=False):
+        item = parse_item(text, start, end)
+        fields += item.fields
+        diagnostics += item.diagnostics
+    directives = [field for field in fields if isinstance(field, Directive)]
+    follows = {id(b): a for a, b in pairwise(fields)}
+    diagnostics += nesting_errors([(d, follows.get(id(d))) for d in directives], len(text))
+    return Parsed(fields, diagnostics)
+
+
+def parse_item(text: str, start: int = 0, end: int | None = None) -> Parsed:
+    """One item, as `item_starts` finds them."""
+    end = len(text) if end is None else end
+    tokens = [*tokenize(text, start, end), (END, None, end, end)]
+    try:
+        return _build(text, tokens)
+    except UnexpectedToken:
+        from waxpad.syntax.recover import recover
+
+    recovered = recover(wax_parser(), text, start, end)
+    parsed = _build(text, recovered.tokens)
+    diagnostics = sorted(recovered.diagnostics + parsed.diagnostics, key=lambda d: d.start)
+    return Parsed(parsed.fields + recovered.dropped, diagnostics)
+
+
+def _build(text: str, tokens: list[Token]) -> Parsed:
+    context = Context(text)
+    try:
+        fields = wax_parser(len(tokens) > SHALLOW_TOKEN_COUNT).parse(tokens, context)
+    except TooDeep as too_deep:
+        from waxpad.syntax.recover import field_stand_in
+
+        return Parsed([field_stand_in(tokens)], [too_deep.diagnostic])
+    return Parsed(fields, [*context.diagnostics, *context.mergeable.values()])
+
+
+def nesting_errors(directives: list[tuple[Directive, Field | None]], end: int) -> list[Diagnostic]:
+    """Checks that directives pair up. Each comes with the field before it."""
+    errors = []
+    opened: list[Directive] = []
+    closed_if = None
+    for directive, previous in directives:
+        if directive.kind != "end":
+            if directive.kind == "else" and (previous is None or previous != closed_if):
+                errors.append(word(MESSAGES, "stray-else", directive))
+            opened.append(directive)
+        elif not opened:
+            errors.append(word(MESSAGES, "unmatched-brace", directive))
+        elif opened.pop().kind == "if":
+            closed_if = directive
+    if opened:
+        errors.append(word(MESSAGES, "unclosed-brace", At(end, end), found="the end of the file"))
+    return errors
