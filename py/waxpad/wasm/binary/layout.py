@@ -1,0 +1,212 @@
+"""What each byte of a binary means, worked out only for the part that is asked for."""
+
+import struct
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from waxpad.base.diagnostics import CompileError
+from waxpad.wasm.binary import codes
+from waxpad.wasm.binary.decode import Decoder
+from waxpad.wasm.binary.framing import (
+    Section,
+    code_entries,
+    read_preamble,
+    read_section_header,
+    sections,
+)
+from waxpad.wasm.binary.read_code import read_expr, read_local_runs
+from waxpad.wasm.binary.read_custom import read_hints, read_names, read_target_features
+from waxpad.wasm.binary.reader import Reader
+from waxpad.wasm.describe import show_index, show_type
+from waxpad.wasm.indices import SPACES
+from waxpad.wasm.instructions import Instr
+from waxpad.wasm.module import Names
+from waxpad.wasm.ops import Imm
+from waxpad.wasm.types import Ref
+
+_LONGEST_LABEL = 120
+
+
+class ByteRange(NamedTuple):
+    start: int
+    end: int
+    label: str
+    function: int | None = None  # among the defined ones, for the bytes of a body
+    ordinal: int | None = None  # for an instruction of that body
+
+
+class FunctionBytes(NamedTuple):
+    start: int
+    end: int
+
+    @property
+    def size(self) -> int:
+        return self.end - self.start
+
+
+class _Piece(NamedTuple):
+    """Bytes that are labelled together."""
+
+    start: int
+    end: int
+    read: Callable[[Reader], object]
+    function: int | None = None
+
+
+class Layout:
+    """`sections` and `functions` (the defined ones) give places and sizes, headers included.
+
+    A damaged file is labelled as far as it can be read.
+    """
+
+    def __init__(self, wasm: bytes, names: Names | None = None) -> None:
+        self.wasm = wasm
+        self.names = names or Names()
+        self.sections: list[Section] = []
+        self.functions: list[FunctionBytes] = []
+        with suppress(CompileError):
+            for section in sections(wasm):
+                self.sections.append(section)
+        with suppress(CompileError):
+            self.functions = [FunctionBytes(e.start, e.end) for e in code_entries(wasm)]
+        self._pieces = self._split()
+        self._labelled: dict[int, list[ByteRange]] = {}
+
+    def ranges(self, start: int = 0, end: int | None = None) -> list[ByteRange]:
+        """The ranges that overlap these bytes, in order and with no gaps.
+
+        Pass a section's or a function's bounds, or those of the rows on screen.
+        """
+        end = len(self.wasm) if end is None else end
+        found: list[ByteRange] = []
+        for index in _overlapping(self._pieces, start, end):
+            if index not in self._labelled:
+                self._labelled[index] = self._label(self._pieces[index])
+            ranges = self._labelled[index]
+            found += [ranges[at] for at in _overlapping(ranges, start, end)]
+        return found
+
+    def _split(self) -> list[_Piece]:
+        pieces = [_Piece(0, min(8, len(self.wasm)), read_preamble)]
+        for section in self.sections:
+            inside = self.functions and section.start < self.functions[0].start < section.end
+            functions = self.functions if inside else []
+            end = functions[0].start if functions else section.end
+            pieces.append(_Piece(section.start, end, _section_reader(section.end)))
+            pieces += [_Piece(*bounds, _read_body, at) for at, bounds in enumerate(functions)]
+            if pieces[-1].end < section.end:
+                pieces.append(_Piece(pieces[-1].end, section.end, Reader.finish))
+        if pieces[-1].end < len(self.wasm):
+            pieces.append(_Piece(pieces[-1].end, len(self.wasm), Reader.finish))
+        return pieces
+
+    def _label(self, piece: _Piece) -> list[ByteRange]:
+        r = _Labeller(self, piece)
+        with suppress(CompileError):
+            piece.read(r)
+        # A gap is where an expression began that could not be read to its end.
+        ranges, done = [], piece.start
+        for found in r.ranges:
+            if found.start != done:
+                break
+            ranges.append(found)
+            done = found.end
+        if done < piece.end:
+            ranges.append(ByteRange(done, piece.end, "unreadable", piece.function))
+        return ranges
+
+
+def _overlapping(items: list[Any], start: int, end: int) -> range:
+    return range(
+        bisect_right(items, start, key=lambda item: item.end),
+        bisect_left(items, end, key=lambda item: item.start),
+    )
+
+
+def _section_reader(end: int) -> Callable[[Reader], None]:
+    def read(r: Reader) -> None:
+        has_bodies, r.end = r.end < end, end
+        section = read_section_header(r)
+        if has_bodies:
+            r.size("the number of function bodies")
+        elif section.id != codes.CUSTOM_SECTION:
+            Decoder().read_section(r, section.name)
+        elif section.name == "name":
+            read_names(r)
+        elif section.name == "target_features":
+            read_target_features(r)
+        elif section.name in codes.HINT_SECTIONS:
+            read_hints(r, section.name)
+        else:
+            r.take(end - r.at, "the section's content")
+
+    return read
+
+
+def _read_body(r: Reader) -> None:
+    r.size("the size of the body")
+    read_local_runs(r)
+    read_expr(r)
+
+
+class _Labeller(Reader):
+    __slots__ = ("function", "names", "ranges")
+
+    def __init__(self, layout: Layout, piece: _Piece) -> None:
+        super().__init__(layout.wasm, piece.start, piece.end, "")
+        self.names = layout.names
+        self.function = piece.function
+        self.ranges: list[ByteRange] = []
+
+    def label(self, start: int, what: str, value: object = None) -> None:
+        ranges, function = self.ranges, self.function
+        # A label for a whole replaces those of its parts.
+        while ranges and ranges[-1].start >= start:
+            ranges.pop()
+        if isinstance(value, list):
+            for ordinal, instr in enumerate(value):
+                text = _shortened(self._show_instruction(instr))
+                place = None if function is None else ordinal
+                ranges.append(ByteRange(instr.start, instr.end, text, function, place))
+        elif start < self.at:
+            text = what.removeprefix("the ").removeprefix("an ").removeprefix("a ")
+            if value is not None:
+                shown = self._show_type(value) if isinstance(value, Ref) else repr(value)
+                text = f"{text}: {shown}"
+            ranges.append(ByteRange(start, self.at, _shortened(text), function))
+
+    def _show_type(self, t: Ref | str) -> str:
+        return show_type(t, self.names.of["type"])
+
+    def _show_instruction(self, instr: Instr) -> str:
+        shown = map(self._show_immediate, instr.op.immediates, instr.args)
+        return " ".join([instr.op.name, *filter(None, shown)])
+
+    def _show_immediate(self, kind: Imm, arg: Any) -> str:
+        if kind in SPACES:
+            return show_index(arg, self.names.of[SPACES[kind]])
+        if arg is None or kind is Imm.RESERVED:
+            return ""
+        if kind is Imm.BLOCK:
+            if isinstance(arg, int):
+                return f"(type {show_index(arg, self.names.of['type'])})"
+            return f"(result {self._show_type(arg)})"
+        if kind is Imm.MEMARG:
+            memory = f"{show_index(arg.memory, self.names.of['memory'])} " if arg.memory else ""
+            return f"{memory}offset={arg.offset} align={1 << arg.align_log2}"
+        if kind is Imm.F32:
+            return f"{struct.unpack('<f', arg.to_bytes(4, 'little'))[0]:.7g}"
+        if kind is Imm.F64:
+            return repr(struct.unpack("<d", arg.to_bytes(8, "little"))[0])
+        if kind in (Imm.CATCHES, Imm.HANDLERS):
+            return f"({len(arg)} {'clause' if len(arg) == 1 else 'clauses'})"
+        if isinstance(arg, bytes):
+            return arg.hex(" ")
+        parts = arg[:_LONGEST_LABEL] if isinstance(arg, tuple) and type(arg) is not Ref else [arg]
+        return " ".join([str(p) if isinstance(p, int) else self._show_type(p) for p in parts])
+
+
+def _shortened(label: str) -> str:
+    return label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1] + "…"
