@@ -1,0 +1,80 @@
+import { workers } from "waxpad:workers";
+import type { FromCompiler, Request, Response } from "./protocol";
+
+/** An idle worker confirms a batch at once, so silence means that the browser ended it. */
+const RECEIPT_MS = 4000;
+
+export interface Job {
+  request: Request;
+  done(response: Response): void;
+  /** Whether it fails when the worker dies. Other jobs are made again for the next worker. */
+  once?: boolean;
+}
+
+interface Events {
+  progress(fraction: number): void;
+  /** The worker can take a batch. */
+  idle(): void;
+  /** The worker is gone. The first of the jobs is the one that it was working on. */
+  dead(reason: string, unfinished: Job[]): void;
+}
+
+/** The life of one compiler worker, which has at most one batch at a time. */
+export class Connection {
+  private readonly worker = new Worker(workers.compiler.url, { type: "module" });
+  private jobs: Job[] = [];
+  private watchdog = 0;
+  private patienceMs = 0;
+  started = false;
+
+  constructor(private readonly events: Events) {
+    this.worker.onmessage = ({ data }: MessageEvent<FromCompiler>) => this.receive(data);
+    this.worker.onerror = (event) => this.kill(event.message ?? "its script did not load");
+  }
+
+  get isIdle(): boolean {
+    return this.started && this.jobs.length === 0;
+  }
+
+  send(jobs: Job[], patienceMs: number): void {
+    this.jobs = jobs;
+    this.patienceMs = patienceMs;
+    this.worker.postMessage(jobs.map((job) => job.request));
+    this.expectWithin(RECEIPT_MS);
+  }
+
+  kill(reason: string): void {
+    clearTimeout(this.watchdog);
+    this.worker.onmessage = this.worker.onerror = null;
+    this.worker.terminate();
+    this.events.dead(reason, this.jobs.splice(0));
+  }
+
+  private expectWithin(ms: number): void {
+    clearTimeout(this.watchdog);
+    this.watchdog = window.setTimeout(() => this.kill("it stopped answering"), ms);
+  }
+
+  private receive(message: FromCompiler): void {
+    switch (message.kind) {
+      case "progress":
+        this.events.progress(message.fraction);
+        return;
+      case "dead":
+        this.kill(message.reason);
+        return;
+      case "ready":
+        this.started = true;
+        break;
+      case "response":
+        this.jobs.shift()?.done({ ...JSON.parse(message.json), bytes: message.bytes });
+        break;
+    }
+    if (this.jobs.length > 0) {
+      this.expectWithin(this.patienceMs);
+    } else {
+      clearTimeout(this.watchdog);
+      this.events.idle();
+    }
+  }
+}

@@ -1,0 +1,54 @@
+import { computed, signal } from "@preact/signals";
+import type { Edit } from "../source/commands";
+import { defines, language, type Span, text } from "../source/state";
+
+export interface Fix {
+  title: string;
+  edits: Edit[];
+}
+
+export interface Problem extends Span {
+  severity: "error" | "warning" | "suggestion";
+  code: string;
+  message: string;
+  hint: string | null;
+  line: number;
+  column: number;
+  notes: (Span & { message: string })[];
+  fixes: Fix[];
+}
+
+export interface Variable {
+  name: string;
+  kind: "boolean" | "version" | "string";
+  value: string;
+}
+
+/** What the compiler says of every text. Views ask for the rest; see `Query`. */
+export interface Compiled {
+  /** The first few hundred. */
+  problems: Problem[];
+  counts: Record<Problem["severity"], number>;
+  variables: Variable[];
+  inactive: Span[];
+  /** The binary's size in bytes, or null when there is no module. */
+  size: number | null;
+}
+
+export const compilerStatus = signal<"loading" | "ready" | "failed">("loading");
+export const downloadedFraction = signal(0);
+
+/** All that the compiler's answers depend on. Each change makes a new object. */
+export const input = computed(() => ({
+  text: text.value,
+  language: language.value.id,
+  defines: defines.value,
+}));
+export type Input = typeof input.value;
+
+export const compiled = signal<(Compiled & { input: Input }) | null>(null);
+
+/** `compiled`, only while it belongs to the current text. */
+export const currentlyCompiled = computed(() =>
+  compiled.value?.input === input.value ? compiled.value : null,
+);

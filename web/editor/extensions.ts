@@ -1,0 +1,42 @@
+import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import { bracketMatching, indentUnit } from "@codemirror/language";
+import { type Extension, StateEffect } from "@codemirror/state";
+import {
+  drawSelection,
+  EditorView,
+  highlightActiveLine,
+  highlightActiveLineGutter,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+  placeholder,
+} from "@codemirror/view";
+import { dimInactiveCode } from "../defines/inactive";
+import { underlineProblems } from "../problems/underline";
+import { editor, language } from "../source/state";
+import { highlighting } from "./highlighting";
+import { reactive } from "./reactive";
+import { typeOverSelection } from "./type-over";
+
+const extensions: Extension[] = [
+  lineNumbers(),
+  history(),
+  drawSelection(),
+  highlightActiveLine(),
+  highlightActiveLineGutter(),
+  highlightSpecialChars(),
+  bracketMatching(),
+  indentUnit.of("    "),
+  keymap.of([...defaultKeymap, ...historyKeymap, indentWithTab]),
+  placeholder("Type a program, or pick an example."),
+  EditorView.contentAttributes.of({ "aria-label": "Source code", tabindex: "0" }),
+  typeOverSelection,
+  highlighting,
+  reactive(() => language.value.syntax),
+  underlineProblems,
+  dimInactiveCode,
+];
+
+export function startEditor(): void {
+  editor.dispatch({ effects: StateEffect.appendConfig.of(extensions) });
+}

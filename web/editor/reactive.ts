@@ -1,0 +1,31 @@
+/** Ways for an editor extension to follow signals. */
+
+import { Compartment, type Extension, type TransactionSpec } from "@codemirror/state";
+import { type EditorView, ViewPlugin } from "@codemirror/view";
+import { computed } from "@preact/signals";
+
+/** Dispatches a transaction whenever what `read` gives changes. */
+export function following<T>(
+  read: () => T,
+  update: (value: T, view: EditorView) => TransactionSpec | null,
+): Extension {
+  const value = computed(read);
+  return ViewPlugin.define((view) => ({
+    // The signal may change while the editor is updating, when it takes no transactions.
+    destroy: value.subscribe(() =>
+      queueMicrotask(() => {
+        const transaction = update(value.peek(), view);
+        if (transaction) view.dispatch(transaction);
+      }),
+    ),
+  }));
+}
+
+/** An extension that is replaced whenever what `read` gives changes. */
+export function reactive(read: () => Extension): Extension {
+  const compartment = new Compartment();
+  return [
+    compartment.of([]),
+    following(read, (extension) => ({ effects: compartment.reconfigure(extension) })),
+  ];
+}

@@ -1,0 +1,57 @@
+import type { Signal } from "@preact/signals";
+import { argumentTexts, chosenExport } from "../run/state";
+import { moduleView } from "../shell/views";
+import { languageNamed, wax } from "../source/languages";
+import { defines, language } from "../source/state";
+import { escapeValue, splitPair, unescapeValue } from "./escapes";
+
+/** One key of a link, beside `code`. Values are as they stand in the link, escaped. */
+export interface LinkKey {
+  name: string;
+  /** Takes the value from a link that is being opened; undefined if the link has none. */
+  read(value: string | undefined): void;
+  /** The present value, from signals; nothing to leave the key out. */
+  write(): string | undefined;
+}
+
+export function textKey(name: string, state: Signal<string | undefined>): LinkKey {
+  return {
+    name,
+    read(value) {
+      state.value = value === undefined ? undefined : unescapeValue(value);
+    },
+    write: () => state.value && escapeValue(state.value),
+  };
+}
+
+/** Once released, a key keeps its meaning. */
+export const linkKeys: LinkKey[] = [
+  {
+    name: "dir",
+    read(value) {
+      language.value = languageNamed(value);
+    },
+    write: () => (language.value === wax ? undefined : language.value.id),
+  },
+  textKey("call", chosenExport),
+  {
+    name: "args",
+    read(value) {
+      // URLSearchParams escapes the commas between values, so they split either way.
+      argumentTexts.value = value ? unescapeValue(value).split(",") : [];
+    },
+    write: () => argumentTexts.value.map(escapeValue).join(","),
+  },
+  {
+    name: "defines",
+    read(value) {
+      const pairs = value ? value.split(",").map(splitPair) : [];
+      defines.value = Object.fromEntries(pairs.map((pair) => pair.map(unescapeValue)));
+    },
+    write: () =>
+      Object.entries(defines.value)
+        .map((pair) => pair.map(escapeValue).join("="))
+        .join(","),
+  },
+  textKey("view", moduleView),
+];

@@ -1,0 +1,98 @@
+import "./problems.css";
+import { type Compiled, compiled, currentlyCompiled, type Problem } from "../compiler/state";
+import { goToSource } from "../source/commands";
+import { counted } from "../ui/format";
+import { Icon } from "../ui/Icon";
+import { applyFix } from "./underline";
+
+const TONES = { error: "error", warning: "warning", suggestion: "info" } as const;
+
+export function Problems() {
+  const latest = compiled.value;
+  const problems = latest?.problems ?? [];
+  return (
+    <section class="problems" aria-label="Problems" data-stale={latest !== currentlyCompiled.value}>
+      <div class="problems-summary" role="status">
+        {latest ? <Summary {...latest} /> : "Not checked yet"}
+      </div>
+      <ul data-testid="problems">
+        {problems.map((problem, index) => (
+          <Entry key={index} problem={problem} />
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+function Summary({ counts, problems }: Compiled) {
+  const found = Object.entries(counts).filter(([, count]) => count > 0);
+  const total = found.reduce((sum, [, count]) => sum + count, 0);
+  if (total === 0) {
+    return (
+      <>
+        <Icon name="check" /> No problems
+      </>
+    );
+  }
+  return (
+    <>
+      {found.map(([severity, count]) => counted(count, severity)).join(", ")}
+      {total > problems.length && ` (${problems.length} are listed)`}
+    </>
+  );
+}
+
+function Entry({ problem }: { problem: Problem }) {
+  const tone = TONES[problem.severity];
+  return (
+    <li class={`problem tone-${tone}`}>
+      <Icon name={tone} />
+      <div>
+        <button type="button" class="plain problem-message" onClick={() => goToSource(problem)}>
+          <span class="visually-hidden">{problem.severity}: </span>
+          <span>
+            <Prose text={problem.message} />
+          </span>{" "}
+          <span class="problem-place" title={problem.code}>
+            line {problem.line}:{problem.column}
+          </span>
+        </button>
+        {problem.hint && (
+          <p class="problem-hint">
+            <Prose text={problem.hint} />
+          </p>
+        )}
+        {problem.notes.map((note, index) => (
+          <button
+            key={index}
+            type="button"
+            class="plain problem-hint problem-note"
+            onClick={() => goToSource(note)}
+          >
+            <Prose text={note.message} />
+          </button>
+        ))}
+        {problem.fixes.map((fix, index) => (
+          <button
+            key={index}
+            type="button"
+            class="small problem-fix"
+            onClick={() => applyFix(problem, fix)}
+          >
+            <span>
+              <Prose text={fix.title} />
+            </span>
+          </button>
+        ))}
+      </div>
+    </li>
+  );
+}
+
+/** A message, with what it quotes in backticks set as code. */
+function Prose({ text }: { text: string }) {
+  const pieces = text.split(/`([^`]+)`/);
+  return (
+    <>{pieces.map((piece, index) => (index % 2 ? <code key={index}>{piece}</code> : piece))}</>
+  );
+}

@@ -1,0 +1,33 @@
+import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
+import { currentlyCompiled, type Fix, type Problem } from "../compiler/state";
+import { following } from "../editor/reactive";
+import { applyEdits } from "../source/commands";
+
+const SEVERITIES = { error: "error", warning: "warning", suggestion: "hint" } as const;
+
+/** A fix's offsets hold only in the text that it was made for. */
+export function applyFix(problem: Problem, fix: Fix): void {
+  if (currentlyCompiled.peek()?.problems.includes(problem)) applyEdits(fix.edits);
+}
+
+function underline(problem: Problem, length: number): Diagnostic {
+  return {
+    from: Math.min(problem.from, length),
+    to: Math.min(problem.to, length),
+    severity: SEVERITIES[problem.severity],
+    message: problem.hint ? `${problem.message}\n${problem.hint}` : problem.message,
+    actions: problem.fixes.map((fix) => ({ name: fix.title, apply: () => applyFix(problem, fix) })),
+  };
+}
+
+/** Until the compiler answers, the editor moves the old underlines along with the edits. */
+export const underlineProblems = following(
+  () => currentlyCompiled.value?.problems,
+  (problems, { state }) => {
+    if (!problems) return null;
+    return setDiagnostics(
+      state,
+      problems.map((problem) => underline(problem, state.doc.length)),
+    );
+  },
+);

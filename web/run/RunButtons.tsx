@@ -1,0 +1,31 @@
+import { Icon } from "../ui/Icon";
+import { runNow, stopRun } from "./controller";
+import { isRunning } from "./state";
+
+export function RunButtons() {
+  return (
+    <>
+      <button
+        type="button"
+        class="quiet stop-button"
+        data-testid="stop"
+        data-running={isRunning.value}
+        title="Stop (Ctrl+.)"
+        onClick={stopRun}
+      >
+        <Icon name="stop" />
+        Stop
+      </button>
+      <button
+        type="button"
+        class="primary"
+        data-testid="run"
+        title="Run with no time limit (Ctrl+Enter)"
+        onClick={runNow}
+      >
+        <Icon name="play" />
+        Run
+      </button>
+    </>
+  );
+}

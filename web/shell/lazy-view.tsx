@@ -1,0 +1,35 @@
+import { signal } from "@preact/signals";
+import type { ComponentType } from "preact";
+import { useLayoutEffect } from "preact/hooks";
+import { Placeholder } from "../ui/Placeholder";
+import { whileWorking } from "./status";
+
+/** A component whose code is downloaded when it is first shown. */
+export function lazyView(load: () => Promise<ComponentType>): ComponentType {
+  const loaded = signal<ComponentType | "failed" | null>(null);
+  const start = () => {
+    loaded.value = null;
+    const loading = load().catch(() => "failed" as const);
+    whileWorking(
+      loading.then((outcome) => {
+        loaded.value = outcome;
+      }),
+    );
+  };
+  return function LazyView() {
+    const Loaded = loaded.value;
+    useLayoutEffect(() => {
+      if (typeof loaded.peek() !== "function") start();
+    }, []);
+    if (Loaded === null) return <Placeholder>Loading…</Placeholder>;
+    if (Loaded !== "failed") return <Loaded />;
+    return (
+      <Placeholder icon="error">
+        This view could not be downloaded.{" "}
+        <button type="button" class="small" onClick={start}>
+          Retry
+        </button>
+      </Placeholder>
+    );
+  };
+}

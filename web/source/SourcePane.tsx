@@ -1,0 +1,29 @@
+import type { ComponentType } from "preact";
+import { Defines } from "../defines/Defines";
+import { Editor } from "../editor/Editor";
+import { Problems } from "../problems/Problems";
+import { LanguageMenu } from "./LanguageMenu";
+
+/** The controls in the pane's header. */
+const tools: ComponentType[] = [LanguageMenu];
+
+/** The pane's content, from top to bottom. */
+const parts: ComponentType[] = [Defines, Editor, Problems];
+
+export function SourcePane() {
+  return (
+    <section class="pane pane-source" aria-label="Source">
+      <div class="pane-header">
+        <h2 class="pane-title">Source</h2>
+        <div class="pane-tools">
+          {tools.map((Tool, index) => (
+            <Tool key={index} />
+          ))}
+        </div>
+      </div>
+      {parts.map((Part, index) => (
+        <Part key={index} />
+      ))}
+    </section>
+  );
+}

@@ -1,0 +1,50 @@
+/** The program being edited. Offsets everywhere in the page count UTF-16 units. */
+
+import "../editor/adopt-styles";
+import { type ChangeSet, Text } from "@codemirror/state";
+import { EditorView } from "@codemirror/view";
+import { batch, signal } from "@preact/signals";
+import { wax } from "./languages";
+
+export interface Span {
+  from: number;
+  to: number;
+}
+
+/** A part of the module, or one instruction of a function. */
+export type Place = [part: string, index: number, ordinal: number | null];
+
+/** What every view highlights: the cursor, or the exact place that was picked in a view. */
+export interface Focus extends Span {
+  place?: Place | null;
+}
+
+export const text = signal(Text.empty);
+export const language = signal(wax);
+/** The `#[if]` variables that the user has set, spelled as for `-D`. */
+export const defines = signal<Record<string, string>>({});
+export const focus = signal<Focus>({ from: 0, to: 0 });
+/** Counts the links, examples and files that have been opened, for state that must start afresh. */
+export const programsLoaded = signal(0);
+
+/** Called with each change, before `text` is updated. */
+export const changeListeners: ((changes: ChangeSet) => void)[] = [];
+
+/** The one editor. It holds the text even while no pane shows it. */
+export const editor = new EditorView({
+  dispatchTransactions(transactions, view) {
+    view.update(transactions);
+    batch(() => {
+      for (const transaction of transactions) {
+        if (transaction.docChanged) {
+          for (const listener of changeListeners) listener(transaction.changes);
+          text.value = transaction.newDoc;
+        }
+        if (transaction.docChanged || transaction.selection) {
+          const { from, to } = transaction.newSelection.main;
+          focus.value = { from, to };
+        }
+      }
+    });
+  },
+});

@@ -1,0 +1,26 @@
+const CIRCLE = "M8 1.75a6.25 6.25 0 1 0 0 12.5 6.25 6.25 0 0 0 0-12.5z";
+
+/** Strokes on a 16 by 16 grid. */
+const PATHS = {
+  check: "m3 8.5 3.2 3.2L13 4.8",
+  chevron: "m6 4 4 4-4 4",
+  close: "m4 4 8 8m0-8-8 8",
+  error: `${CIRCLE}M8 4.8v3.7M8 11.1v.1`,
+  info: `${CIRCLE}M8 7.5v3.7M8 4.9v.1`,
+  link: "M6.8 9.2a3 3 0 0 0 4.2 0l2.2-2.2A3 3 0 0 0 9 2.8l-.8.8m1 3.2a3 3 0 0 0-4.2 0L2.8 9A3 3 0 0 0 7 13.2l.8-.8",
+  moon: "M13.5 9.5a5.8 5.8 0 1 1-7-7 5 5 0 0 0 7 7z",
+  play: "M4.5 3v10l8-5z",
+  stop: "M4 4h8v8H4z",
+  sun: "M8 5.3a2.7 2.7 0 1 0 0 5.4 2.7 2.7 0 0 0 0-5.4zM8 1.5v1m0 11v1M1.5 8h1m11 0h1M3.4 3.4l.7.7m7.8 7.8.7.7m0-9.2-.7.7m-7.8 7.8-.7.7",
+  warning: "M8 2.2 14.3 13.3H1.7zM8 6.5v3M8 11.4v.1",
+};
+
+export type IconName = keyof typeof PATHS;
+
+export function Icon({ name }: { name: IconName }) {
+  return (
+    <svg class={`icon icon-${name}`} viewBox="0 0 16 16" aria-hidden="true">
+      <path d={PATHS[name]} />
+    </svg>
+  );
+}

@@ -1,0 +1,34 @@
+/** The compiler worker: Pyodide, and a loop that hands requests to `waxpad.bridge`. */
+
+import type { FromCompiler, Request } from "../compiler/protocol";
+import { type Bridge, loadBridge } from "./python/load";
+
+function post(message: FromCompiler, transfer: Transferable[] = []): void {
+  self.postMessage(message, { transfer });
+}
+
+function die(error: unknown): void {
+  const text = error instanceof Error ? error.message : String(error);
+  post({ kind: "dead", reason: text.trim().split("\n").at(-1) ?? "" });
+}
+
+function serve(bridge: Bridge, batch: Request[]): void {
+  post({ kind: "received" });
+  for (const { method, params, bytes } of batch) {
+    const json = bridge.handle(method, JSON.stringify(params), bytes);
+    const attachment = bridge.takeAttachment();
+    post({ kind: "response", json, bytes: attachment }, attachment && [attachment.buffer]);
+  }
+}
+
+loadBridge((fraction) => post({ kind: "progress", fraction })).then((bridge) => {
+  self.onmessage = ({ data }: MessageEvent<Request[]>) => {
+    try {
+      serve(bridge, data);
+    } catch (error) {
+      // The bridge reports Python's exceptions itself, so this one was fatal to Pyodide.
+      die(error);
+    }
+  };
+  post({ kind: "ready" });
+}, die);
