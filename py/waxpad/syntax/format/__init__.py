@@ -1,0 +1,46 @@
+"""Prints Wax in its one style, from source text or from a tree."""
+
+import sys
+from collections.abc import Sequence
+
+from waxpad.base.diagnostics import CompileError
+from waxpad.base.limits import MAX_NESTING
+from waxpad.base.spans import Lines
+from waxpad.syntax.fields import Field
+from waxpad.syntax.format.blocks import BLOCK_RULES
+from waxpad.syntax.format.comments import find_comments
+from waxpad.syntax.format.declarations import FIELD_RULES, print_module
+from waxpad.syntax.format.expressions import EXPRESSION_RULES
+from waxpad.syntax.format.printer import MARGIN, Printer
+from waxpad.syntax.format.types import TYPE_RULES
+
+_RULES = {**TYPE_RULES, **EXPRESSION_RULES, **BLOCK_RULES, **FIELD_RULES}
+_FRAMES_PER_LEVEL = 20
+
+
+def format_wax(text: str) -> str:
+    """The same program and comments, laid out afresh. Raises CompileError on a syntax error."""
+    from waxpad.syntax.parse import parse
+
+    parsed = parse(text)
+    if errors := [d for d in parsed.diagnostics if d.severity == "error"]:
+        lines = Lines(text)
+        raise CompileError([error.located(lines) for error in errors])
+    return _print(Printer(_RULES, text, find_comments(text)), parsed.fields)
+
+
+def print_fields(fields: Sequence[Field]) -> str:
+    """The text of a tree that was built, not parsed."""
+    return _print(Printer(_RULES, "", []), fields)
+
+
+def allow_nesting() -> None:
+    """Lets Python recurse over the deepest legal tree."""
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), MAX_NESTING * _FRAMES_PER_LEVEL))
+
+
+def _print(printer: Printer, fields: Sequence[Field]) -> str:
+    allow_nesting()
+    print_module(printer, fields)
+    text = printer.render(MARGIN).lstrip("\n")
+    return text and text + "\n"

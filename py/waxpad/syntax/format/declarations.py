@@ -1,0 +1,292 @@
+"""Prints a module's fields. Each rule leaves out the `;` that ends its field."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from waxpad.syntax import ast, fields
+from waxpad.syntax.format.blocks import body
+from waxpad.syntax.format.printer import INDENT, Printer, Rule
+from waxpad.syntax.format.types import condition, results
+
+_LONGEST_INLINE_ELEM = 3
+
+
+def print_module(p: Printer, items: Sequence[fields.Field]) -> None:
+    """A module that is written on one line stays so, if it fits."""
+    one_line = not p.comments and p.source.strip().count("\n") == 0 and len(p.source) > 0
+    one_line = one_line and not any(isinstance(item, fields.Directive) for item in items)
+    first = False
+    p.group()
+    for index, item in enumerate(items):
+        if isinstance(item, fields.Directive):
+            _directive(p, item, first)
+            first = item.kind != "end"
+            continue
+        if one_line and index:
+            p.gap()
+        elif not one_line:
+            p.begin_line(item, first)
+        first = False
+        terminator = _field(p, item)
+        p.trail(item, ";", items[index + 1].start if index + 1 < len(items) else len(p.source))
+        p.text(terminator)
+    p.between(len(p.source), closing=True)
+    p.close()
+
+
+def _directive(p: Printer, node: fields.Directive, first: bool) -> None:
+    if node.kind == "end":
+        if p.between(node.start, closing=True) or not first:
+            p.newline(-INDENT)
+        p.text("}")
+        p.close()
+        return
+    p.begin_line(node, first)
+    p.lead(node)
+    p.group(INDENT)
+    if node.condition is None:
+        p.text("#[else]")
+    else:
+        p.text("#[if(")
+        condition(p, node.condition)
+        p.text(")]")
+    p.newline(-INDENT)
+    p.text("{")
+
+
+def _field(p: Printer, node: Any) -> str:
+    p.lead(node)
+    attributes = getattr(node, "attributes", ())
+    for index, attribute in enumerate(attributes):
+        p.node(attribute)
+        following = attributes[index + 1] if index + 1 < len(attributes) else node.name
+        p.between(following.start if following else attribute.end)
+        p.newline()
+    p.node(node)
+    if isinstance(node, fields.Import):
+        return "" if node.braced else ";"
+    braced = getattr(node, "body", None) or getattr(node, "data", None)
+    return "" if braced or isinstance(node, fields.Rec | fields.ModuleAttribute) else ";"
+
+
+def _attribute(p: Printer, node: fields.Attribute | fields.ModuleAttribute) -> None:
+    p.text(("#[" if isinstance(node, fields.Attribute) else "#![") + node.name.text)
+    if node.value is not None:
+        p.text(" = ")
+        p.node(node.value)
+    if isinstance(node, fields.Attribute) and node.guard is not None:
+        p.text(", if(")
+        condition(p, node.guard)
+        p.text(")")
+    p.text("]")
+
+
+def _type(p: Printer, node: fields.TypeDef) -> None:
+    p.group(INDENT)
+    p.text(f"type {node.name.text}{f': {node.supertype.text}' if node.supertype else ''} = ")
+    if node.open:
+        p.text("open ")
+    for word, name in (("describes", node.describes), ("descriptor", node.descriptor)):
+        if name is not None:
+            p.text(f"{word} {name.text} ")
+    p.lead(node.definition)
+    if isinstance(node.definition, ast.Signature):
+        p.text("fn")
+    p.node(node.definition)
+    p.close()
+
+
+def _alias(p: Printer, node: fields.Alias) -> None:
+    p.text(f"type {node.name.text} = ")
+    p.node(node.type)
+
+
+def _rec(p: Printer, node: fields.Rec) -> None:
+    p.group(INDENT)
+    p.text("rec ")
+    p.lines(node.types, node.end, _field)
+    p.close()
+
+
+def _head(p: Printer, keyword: str, node: fields.Func | fields.Tag, tail: str) -> None:
+    exact = "!" if isinstance(node, fields.Func) and node.exact else ""
+    signature = node.signature
+    p.group(INDENT)
+    p.text(f"{keyword} {node.name.text}")
+    p.text(f": {exact}{node.type.text}{' ' if signature else ''}" if node.type else exact)
+    if node.type and not tail and p.source[node.type.end : node.end] == " ;":
+        p.text(" ")  # upstream writes this space, and its files should count as formatted
+    if signature is not None:
+        p.text("(")
+        p.listed(
+            signature.params, signature.results[0].start if signature.results else signature.end
+        )
+        p.text(")")
+        results(p, signature.results)
+    p.text(tail)
+    p.close()
+
+
+def _function(p: Printer, node: fields.Func) -> None:
+    if node.body is None:
+        _head(p, "fn", node, "")
+        return
+    p.group(INDENT)
+    _head(p, "fn", node, f" '{node.label.text}: " if node.label else " ")
+    body(p, node.body)
+    p.close()
+
+
+def _tag(p: Printer, node: fields.Tag) -> None:
+    _head(p, "tag", node, "")
+
+
+def _initialised(p: Printer, value: ast.Expr | None) -> None:
+    if value is None:
+        p.close()
+    else:
+        p.text(" =")
+        p.hanging(value)
+
+
+def _global(p: Printer, node: fields.Global) -> None:
+    p.group(INDENT)
+    p.text(f"{'let' if node.mutable else 'const'} {node.name.text}")
+    if node.type is not None:
+        p.text(": ")
+        p.node(node.type)
+    _initialised(p, node.value)
+
+
+def _limits(p: Printer, limits: fields.Limits | None) -> None:
+    if limits is not None:
+        p.text(f" [{limits.minimum.text}{f', {limits.maximum.text}' if limits.maximum else ''}]")
+
+
+def _memory(p: Printer, node: fields.Memory) -> None:
+    p.group(INDENT)
+    p.text(f"memory {node.name.text}: {node.address.text}")
+    _limits(p, node.limits)
+    if node.page_size is not None:
+        p.text(f" pagesize {node.page_size.text}")
+    if node.shared:
+        p.text(" shared")
+    if node.data:
+        p.text(" ")
+        p.lines(node.data, node.end, _inner_data)
+    p.close()
+
+
+def _table(p: Printer, node: fields.Table) -> None:
+    p.group(INDENT)
+    p.text(f"table {node.name.text}: {node.address.text + ' ' if node.address else ''}")
+    p.node(node.element)
+    _limits(p, node.limits)
+    _initialised(p, node.value)
+
+
+def _placement(p: Printer, target: ast.Name | None, offset: ast.Expr | None) -> None:
+    if target is not None:
+        p.text(f" @ {target.text}")
+    if offset is not None:
+        p.text(" [")
+        p.node(offset)
+        p.text("]")
+
+
+def _inner_data(p: Printer, node: fields.Data) -> str:
+    _data(p, node, " @")
+    return ";"
+
+
+def _data(p: Printer, node: fields.Data, mark: str = "") -> None:
+    p.group(INDENT)
+    p.text(f"data {node.name.text if node.name else '_'}{mark}")
+    _placement(p, node.memory, node.offset)
+    if node.contents:
+        p.text(" =")
+        p.gap()
+        p.fill(INDENT)
+        for index, piece in enumerate(node.contents):
+            if index:
+                if p.between(piece.start):
+                    p.newline()
+                else:
+                    p.gap()
+                p.text("++ ")
+            p.node(piece)
+        p.close()
+    p.close()
+
+
+def _packed(p: Printer, values: Sequence[Any], pad: str) -> None:
+    """Closes the group that its bracket opened."""
+    if values:
+        p.gap(pad)
+        p.filled(values)
+        p.gap("", -INDENT)
+    p.text("]")
+    p.close()
+
+
+def _run(p: Printer, node: fields.Run) -> None:
+    p.group(INDENT)
+    p.text(f"[{node.type.text}:")
+    _packed(p, node.values, " ")
+
+
+def _lanes(p: Printer, node: fields.Lanes) -> None:
+    p.text(f"{node.shape.text}(")
+    p.filled(node.values)
+    p.text(")")
+
+
+def _elem(p: Printer, node: fields.Elem) -> None:
+    p.group(INDENT)
+    p.text(f"elem {node.name.text}: ")
+    p.node(node.type)
+    _placement(p, node.table, node.offset)
+    p.text(" = [")
+    if len(node.values) > _LONGEST_INLINE_ELEM:
+        p.newline(INDENT)
+        p.filled(node.values)
+        p.newline()
+    else:
+        p.filled(node.values)
+    p.text("]")
+    p.close()
+
+
+def _import(p: Printer, node: fields.Import) -> None:
+    p.group(INDENT if node.braced else 0)
+    p.text("import ")
+    p.node(node.module)
+    if node.braced:
+        p.text(" ")
+        p.lines(node.entries, node.end, _field)
+    else:
+        if node.entries[0].attributes:
+            p.newline()
+        else:
+            p.text(" ")
+        _field(p, node.entries[0])
+    p.close()
+
+
+FIELD_RULES: dict[type, Rule] = {
+    fields.Attribute: _attribute,
+    fields.ModuleAttribute: _attribute,
+    fields.TypeDef: _type,
+    fields.Alias: _alias,
+    fields.Rec: _rec,
+    fields.Func: _function,
+    fields.Tag: _tag,
+    fields.Global: _global,
+    fields.Memory: _memory,
+    fields.Table: _table,
+    fields.Data: _data,
+    fields.Run: _run,
+    fields.Lanes: _lanes,
+    fields.Elem: _elem,
+    fields.Import: _import,
+}
