@@ -1,6 +1,7 @@
 """From a module to its bytes. Where the format leaves a choice, it is upstream Wax's."""
 
 from collections.abc import Callable, Collection
+from functools import lru_cache
 from typing import TypeVar
 
 from waxpad.wasm.binary import codes
@@ -12,6 +13,7 @@ from waxpad.wasm.binary.write_custom import (
     target_features_section,
 )
 from waxpad.wasm.binary.writer import (
+    unsigned_bytes,
     write_extern_type,
     write_group,
     write_memory_type,
@@ -35,15 +37,16 @@ _FUNCREF = Ref("func", True)
 
 
 def encode(module: Module) -> bytes:
-    contents = {
-        "type": _vector(module.types, write_group),
+    function_types = [function.type for function in module.functions]
+    contents: dict[str, bytes | bytearray] = {
+        "type": _remembered_vector(tuple(module.types), write_group),
         "import": _imports(module),
-        "function": _vector([function.type for function in module.functions], write_unsigned),
+        "function": _remembered_vector(tuple(function_types), write_unsigned),
         "table": _vector(module.tables, _write_table),
         "memory": _vector(module.memories, write_memory_type),
         "tag": _vector(module.tags, write_tag_type),
         "global": _vector(module.globals, _write_global),
-        "export": _vector(module.exports, _write_export),
+        "export": _remembered_vector(tuple(module.exports), _write_export),
         "start": _number(module.start),
         "element": _vector(module.elems, _write_elem),
         "data count": _number(len(module.datas) or None),
@@ -83,11 +86,15 @@ def instruction_offsets(module: Module, wasm: bytes, defined_function_index: int
     return offsets_in(wasm, code_entries(wasm)[defined_function_index])
 
 
-def _vector(items: Collection[T], write: Callable[[bytearray, T], None]) -> bytearray:
+def _vector(items: Collection[T], write: Callable[[bytearray, T], None]) -> bytes:
     out = bytearray()
     if items:
         write_vector(out, items, write)
-    return out
+    return bytes(out)
+
+
+# For the sections that an edit inside a body leaves as they were.
+_remembered_vector = lru_cache(maxsize=8)(_vector)
 
 
 def _number(number: int | None) -> bytearray:
@@ -173,7 +180,7 @@ def _write_code(out: bytearray, function: Function) -> None:
         code = bytearray()
         write_locals(code, function.locals)
         write_expr(code, function.body)
-    write_unsigned(out, len(code))
+    out += unsigned_bytes(len(code))
     out += code
 
 

@@ -5,7 +5,13 @@ from functools import lru_cache
 
 from waxpad.wasm.binary import codes
 from waxpad.wasm.binary.write_code import write_instruction, write_locals
-from waxpad.wasm.binary.writer import write_name, write_sized, write_unsigned, write_vector
+from waxpad.wasm.binary.writer import (
+    unsigned_bytes,
+    write_name,
+    write_sized,
+    write_unsigned,
+    write_vector,
+)
 from waxpad.wasm.module import Function, Module, Names
 
 
@@ -37,7 +43,7 @@ def _indirect_name_map(maps: dict[int, dict[int, str]]) -> bytes:
     out = bytearray()
     write_unsigned(out, len(owners))
     for owner in owners:
-        write_unsigned(out, owner)
+        out += unsigned_bytes(owner)
         out += _inner_name_map(tuple(maps[owner].items()))
     return bytes(out)
 

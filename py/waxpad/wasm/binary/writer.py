@@ -1,6 +1,7 @@
 """Writing numbers, names and types."""
 
 from collections.abc import Callable, Collection
+from functools import lru_cache
 from typing import TypeVar
 
 from waxpad.wasm.binary import codes
@@ -34,6 +35,14 @@ def write_unsigned(out: bytearray, value: int) -> None:
         out.append(value & 0x7F | 0x80)
         value >>= 7
     out.append(value)
+
+
+@lru_cache(maxsize=8192)
+def unsigned_bytes(value: int) -> bytes:
+    """For long lists of small numbers, where a cache hit costs less than a call to Python."""
+    out = bytearray()
+    write_unsigned(out, value)
+    return bytes(out)
 
 
 def write_signed(out: bytearray, value: int) -> None:
