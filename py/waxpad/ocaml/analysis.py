@@ -1,0 +1,131 @@
+"""Decides what each closure holds, which variables are globals, and what each function returns."""
+
+from waxpad.ocaml import library, primitives
+from waxpad.ocaml import terms as t
+from waxpad.ocaml.scopes import Scopes
+
+
+def variable_of(term: t.Term) -> t.Variable | None:
+    return term.variable if isinstance(term, t.Use | t.Global) else None
+
+
+def known_function(term: t.Term) -> t.Function | None:
+    variable = variable_of(term)
+    return variable.function if variable else None
+
+
+def library_item(term: t.Term) -> library.Item | None:
+    return library.lookup(term) if isinstance(term, t.Global) and not term.variable else None
+
+
+def is_called_directly(function: t.Function) -> bool:
+    """Such a function takes unboxed numbers. The others have the signature that closures share."""
+    variable = function.variable
+    return variable is not None and (variable.calls > 0 or variable.runs_once)
+
+
+def analyse(scopes: Scopes) -> None:
+    _settle_captures(scopes.functions)
+    _settle_results(scopes.functions)
+
+
+def _settle_captures(functions: list[t.Function]) -> None:
+    """Leave in `captured` only what the closure has to hold."""
+    holders: dict[t.Variable, list[t.Function]] = {}
+    needs_environment: list[t.Function] = []
+    for function in functions:
+        for variable in function.captured:
+            if variable.function:
+                holders.setdefault(variable, []).append(function)
+            elif variable.runs_once:
+                variable.is_global = True
+            else:
+                needs_environment.append(function)
+    open_: set[t.Function] = set()
+    while needs_environment:
+        function = needs_environment.pop()
+        if function not in open_:
+            open_.add(function)
+            if function.variable:
+                needs_environment += holders.get(function.variable, [])
+    for function in functions:
+        function.captured = {
+            variable: None
+            for variable in function.captured
+            if variable is not function.variable
+            and (variable.function in open_ if variable.function else not variable.is_global)
+        }
+
+
+def _results(body: t.Term) -> list[t.Term]:
+    """The terms whose value can be the body's."""
+    results, pending = [], [body]
+    while pending:
+        term = pending.pop()
+        if isinstance(term, t.Block):
+            pending.append(term.result)
+        elif isinstance(term, t.If | t.Switch):
+            pending += term.children()[1:]
+        elif isinstance(term, t.Catch | t.Try | t.Case):
+            pending += term.children()
+        elif not isinstance(term, t.Exit):
+            results.append(term)
+    return results
+
+
+def _type_of(term: t.Term) -> str | t.Function | None:
+    """A type, the function that is tail-called, or None for a term that does not return."""
+    if isinstance(term, t.Constant):
+        return {int: t.INT, float: t.FLOAT}.get(type(term.value), t.VALUE)
+    if isinstance(term, t.Use):
+        return term.variable.type
+    if isinstance(term, t.Primitive):
+        if term.name in primitives.RAISES:
+            return None
+        rule = primitives.rule(term.name)
+        return (rule.result or t.INT) if rule else t.INT if term.name == "ignore" else t.VALUE
+    if isinstance(term, t.Apply):
+        function, item = known_function(term.callee), library_item(term.callee)
+        if function and len(function.parameters) == len(term.arguments):
+            return function
+        if item and item.parameters and len(item.parameters) == len(term.arguments):
+            return None if item.never_returns else item.type or t.INT
+    return t.INT if isinstance(term, t.While | t.For | t.Assign) else t.VALUE
+
+
+def unboxed_type(term: t.Term) -> str:
+    """`i32` or `f64` if the term surely has such a value."""
+    types = [_type_of(result) for result in _results(term)]
+    return _common({kind.result if isinstance(kind, t.Function) else kind for kind in types})
+
+
+def _common(types: set[str | None]) -> str:
+    return next((kind for kind in (t.INT, t.FLOAT) if types - {None} == {kind}), t.VALUE)
+
+
+def _settle_results(functions: list[t.Function]) -> None:
+    """`become` cannot box a result, so functions joined by tail calls share one result type.
+
+    The dump's own `: int` is not used: with GADTs it can describe just the first case.
+    """
+    neighbours: dict[t.Function, list[t.Function]] = {function: [] for function in functions}
+    types: dict[t.Function, set[str | None]] = {}
+    for function in functions:
+        types[function] = set() if is_called_directly(function) else {t.VALUE}
+        for result in _results(function.body):
+            kind = _type_of(result)
+            if isinstance(kind, t.Function):
+                neighbours[function].append(kind)
+                neighbours[kind].append(function)
+            else:
+                types[function].add(kind)
+    for function in functions:
+        group, pending = [], [function]
+        while pending:
+            member = pending.pop()
+            if member in neighbours:
+                group.append(member)
+                pending += neighbours.pop(member)
+        result_type = _common({kind for member in group for kind in types[member]})
+        for member in group:
+            member.result = result_type

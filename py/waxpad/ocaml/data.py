@@ -1,0 +1,145 @@
+"""Variables, constants, blocks and primitives."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from waxpad.ocaml import analysis, functions, primitives
+from waxpad.ocaml import code as c
+from waxpad.ocaml import terms as t
+from waxpad.ocaml.code import Code
+from waxpad.ocaml.layout import WRITTEN
+from waxpad.ocaml.writer import DROP, Goal, binding, marked, placeholder
+
+if TYPE_CHECKING:
+    from waxpad.ocaml.lower import Lowering
+
+_CELLS_PER_CONSTANT = 4
+_BRANCHING = (t.If, t.Switch, t.Catch, t.Try)
+
+
+def use(out: Lowering, term: t.Use) -> Code:
+    return functions.place_of(out, term.variable)
+
+
+def global_(out: Lowering, term: t.Global) -> Code:
+    if term.variable:
+        return functions.place_of(out, term.variable)
+    item = analysis.library_item(term)
+    assert item is not None
+    if item.parameters is not None:
+        return functions.library_closure(out, item)
+    return Code(item.name, item.type)
+
+
+def constant(_: Lowering, term: t.Constant) -> Code:
+    value = term.value
+    if isinstance(value, int):
+        return c.character(value) if isinstance(term, t.Character) else c.integer(value)
+    return c.floating(value) if isinstance(value, float) else c.string(value)
+
+
+def _hoisted(out: Lowering, code: Code, term: t.Term) -> Code:
+    name = out.module.names.for_module("constant")
+    text = marked(f"const {name}: &block = {code.text};", term)
+    out.module.define(name, [text], -1)
+    return Code(name, t.BLOCK)
+
+
+def _literal(out: Lowering, term: t.Term) -> Code:
+    """A constant expression. A long list is cut into several globals, so that it does not nest."""
+    if isinstance(term, t.MakeBlock):
+        code = c.new_block(term.tag, [_literal(out, field) for field in term.fields])
+    elif isinstance(term, t.Cells):
+        code = _literal(out, term.tail)
+        for count, head in enumerate(reversed(term.heads)):
+            if count and count % _CELLS_PER_CONSTANT == 0:
+                code = _hoisted(out, code, term)
+            code = c.new_block(0, [_literal(out, head), code])
+    else:
+        return out.value(term)
+    code = code._replace(text=marked(code.text, term))
+    return _hoisted(out, code, term) if term.depth % 8 == 0 else code
+
+
+def make_block(out: Lowering, term: t.MakeBlock) -> Code:
+    if term.is_constant:
+        return _hoisted(out, _literal(out, term), term)
+    return c.new_block(term.tag, out.operands(term.fields))
+
+
+def cells(out: Lowering, term: t.Cells) -> Code:
+    if term.is_constant:
+        return _hoisted(out, _literal(out, term), term)
+    tail = c.convert(out.value(term.tail), t.VALUE)
+    rest = Code(out.local("list"), t.VALUE)
+    out.write(binding(WRITTEN + rest.text, tail, t.VALUE))
+    for head in reversed(term.heads):
+        out.write(f"{WRITTEN}{rest.text} = {c.new_block(0, [out.value(head), rest]).text};", head)
+    return rest
+
+
+def primitive(out: Lowering, term: t.Primitive) -> Code:
+    name = term.name
+    if name in primitives.IDENTITIES:
+        return out.value(term.arguments[0])
+    if name == "ignore":
+        out.deliver(term.arguments[0], DROP)
+        return c.UNIT
+    operands = out.operands(term.arguments)
+    if name in primitives.RAISES:
+        raise out.write_last(
+            f"throw ocaml_exception({c.convert(operands[0], t.VALUE).text});", term
+        )
+    if name in ("isint", "isout") and c.strongest(operands) == c.ACTS:
+        operands = [out.keep(operand) for operand in operands]  # The answer may be a constant.
+    if len(operands) == 2 and re.search("[<=>]|isout", name) and operands[0].same_as(operands[1]):
+        operands[1] = out.keep(operands[1])  # Wax warns of `x == x`.
+    rule = primitives.rule(name)
+    assert rule is not None
+    return primitives.apply(rule, term.index, operands)
+
+
+def let(out: Lowering, step: t.Let) -> None:
+    variable, value = step.variable, step.value
+    if variable.function:
+        functions.define(out, [(variable, variable.function)])
+    elif variable.is_global:
+        _define_global(out, variable, value)
+    elif not variable.uses:
+        out.deliver(value, DROP)
+    elif isinstance(value.result if isinstance(value, t.Block) else value, _BRANCHING):
+        name = out.declare(variable)
+        out.deliver(value, Goal(variable.type, prefix=f"let {name}: {variable.type} = "))
+    else:
+        code = out.value(value)
+        is_fixed = variable.mutable or variable.type != t.VALUE
+        type_ = variable.type if is_fixed else c.storable(code.type)
+        out.write(binding(out.declare(variable, type_), c.convert(code, type_), type_))
+
+
+def _define_global(out: Lowering, variable: t.Variable, value: t.Term) -> None:
+    module, name, type_ = out.module, out.module.globals[variable], variable.type
+    declared = marked(name, variable)
+    is_literal = isinstance(value, t.Constant) or getattr(value, "is_constant", False)
+    if is_literal and type_ in (t.VALUE, analysis.unboxed_type(value)):
+        code = c.convert(_literal(out, value), type_)
+        module.define(name, [f"const {declared}: {type_} = {code.text};"], variable.start)
+    else:
+        module.define(name, [f"let {declared}: {type_} = {placeholder(type_)};"], variable.start)
+        out.deliver(value, Goal(type_, prefix=f"{declared} = "))
+
+
+def assign(out: Lowering, term: t.Assign, goal: Goal) -> None:
+    variable = term.target.variable
+    name = marked(WRITTEN + out.places[variable].text, term.target)
+    out.deliver(term.value, Goal(variable.type, prefix=f"{name} = "))
+    out.send(c.UNIT, goal)
+
+
+def publish(out: Lowering, term: t.Publish, goal: Goal) -> None:
+    variable = term.place.variable
+    if variable and variable is not analysis.variable_of(term.value):
+        _define_global(out, variable, term.value)
+    out.send(c.UNIT, goal)

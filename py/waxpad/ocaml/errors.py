@@ -1,0 +1,28 @@
+"""The ways in which a dump is refused."""
+
+from waxpad.base.diagnostics import CompileError, Diagnostic
+
+OCAML_VERSION = "5.3"
+DAMAGED = "Paste all that `ocamlc -dlambda -c file.ml` prints, unchanged."
+
+
+def problem(code: str, message: str, start: int, end: int, hint: str | None = None) -> Diagnostic:
+    return Diagnostic("error", code, message, start, end, hint)
+
+
+def malformed(message: str, start: int, end: int, hint: str = DAMAGED) -> CompileError:
+    return CompileError([problem("lambda-syntax", message, start, end, hint)])
+
+
+def over_limit(message: str, start: int, end: int, hint: str | None = None) -> CompileError:
+    return CompileError([problem("limit", message, start, end, hint)])
+
+
+def unsupported(message: str, start: int, end: int, hint: str | None = None) -> Diagnostic:
+    return problem("lambda-unsupported", message, start, end, hint)
+
+
+def shown(text: str) -> str:
+    """Some of the dump, short enough to quote in a message."""
+    text = " ".join(text.split())
+    return f"`{text if len(text) <= 40 else text[:39] + '…'}`"

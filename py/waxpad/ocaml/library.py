@@ -1,0 +1,122 @@
+"""The runtime in runtime/*.wax, and the Stdlib values and externals that it provides.
+
+`stdlib_x` there is `Stdlib.x`, `caml_x` is the external of that name, and `rt_x` is a helper.
+"""
+
+import os
+import re
+from functools import cache
+from typing import NamedTuple
+
+from waxpad.base.diagnostics import Diagnostic
+from waxpad.ocaml import terms as t
+from waxpad.ocaml.errors import OCAML_VERSION, shown, unsupported
+
+_FOLDER = os.path.dirname(__file__)
+_FILES = ("values", "exceptions", "compare", "strings", "printing", "floats", "math")
+_ITEM = re.compile(
+    r"^(?://.*\n)*(?:import \S+ )?(?:fn|type|const|let|tag) (\w+)"
+    r"(?:\(([^)]*)\)(?: -> (\S+))?|: (\S+) =)?.*\n(?:(?:[ }].*)\n)*",
+    re.M,
+)
+_NOT_CODE = re.compile(r'//.*|"(?:[^"\\\n]|\\.)*"|\'(?:[^\\]|\\.)\'')
+_WORD = re.compile(r"(?<![\w.'])[A-Za-z_]\w*")
+_OPERATORS = {"^": "concat", "@": "append"}
+_NEVER_RETURN = ("stdlib_failwith", "stdlib_invalid_arg", "stdlib_exit")
+_FEATURES = (
+    (r"send(self|cache)?|CamlinternalOO|Stdlib__Oo", "Objects are"),
+    (r"(re)?perform|resume|runstack|Stdlib__Effect|caml_\w*continuation\w*", "Effects are"),
+    (r"CamlinternalLazy|Stdlib__Lazy|caml_obj_tag", "Lazy values are"),
+    (r"[Bb]igarray\..*|caml_ba_\w+|Stdlib__Bigarray", "Bigarrays are"),
+    (r"CamlinternalMod", "Recursive modules are"),
+    (
+        r"(Int32|Int64|Nativeint)\..*|compare_bints|\w*(int32|int64|nativeint)\w*",
+        "Boxed integers are",
+    ),
+    (r"atomic_\w+", "Atomics are"),
+    (r"region|exclave|\w*(local|unbox|mixed|ufloat)\w*", "Unboxed and local layouts are"),
+)
+_ONLY_STDLIB = "Only Stdlib's top-level values and some externals are built in"
+
+
+class Item(NamedTuple):
+    """A definition in the runtime. A function has `parameters`; `type` is then its result's."""
+
+    name: str
+    text: str
+    needs: frozenset[str]
+    parameters: tuple[str, ...] | None
+    type: str | None
+
+    @property
+    def never_returns(self) -> bool:
+        return self.name in _NEVER_RETURN
+
+
+def _read(*path: str) -> str:
+    with open(os.path.join(_FOLDER, *path), encoding="utf-8") as file:
+        return file.read()
+
+
+@cache
+def runtime() -> dict[str, Item]:
+    found = [m for name in _FILES for m in _ITEM.finditer(_read("runtime", f"{name}.wax"))]
+    names = frozenset([match[1] for match in found])
+    items = {}
+    for match in found:
+        needs = names.intersection(_WORD.findall(_NOT_CODE.sub("", match[0])))
+        parameters = None if match[2] is None else tuple(re.findall(r": ([^,\s]+)", match[2]))
+        items[match[1]] = Item(match[1], match[0].rstrip(), needs, parameters, match[3] or match[4])
+    return items
+
+
+@cache
+def _module_fields() -> dict[str, list[str]]:
+    rows = [line.split() for line in _read("stdlib_names.txt").splitlines()]
+    return {row[0]: row[1:] for row in rows}
+
+
+def _field_name(term: t.Global) -> str | None:
+    fields = _module_fields().get(term.name, [])
+    return fields[term.index] if term.index is not None and term.index < len(fields) else None
+
+
+def lookup(term: t.Global) -> Item | None:
+    if term.index is None:
+        return runtime().get(term.name) if term.name[:1].isupper() else None
+    name = _field_name(term) if term.name == "Stdlib" else None
+    if name is None:
+        return None
+    return runtime().get(name if name[0].isupper() else f"stdlib_{_OPERATORS.get(name, name)}")
+
+
+def _feature(name: str) -> str | None:
+    return next((words for pattern, words in _FEATURES if re.fullmatch(pattern, name)), None)
+
+
+def missing_global(term: t.Global) -> Diagnostic:
+    module, field = term.name.removeprefix("Stdlib__"), _field_name(term)
+    hint = f"{_ONLY_STDLIB}: define what you need in your own file."
+    if feature := _feature(term.name):
+        message = f"{feature} not supported ({shown(f'{module}.{field}' if field else module)})."
+        return unsupported(message, term.start, term.end)
+    if field:
+        message = f"{shown(f'{module}.{field}')} is not supported."
+        if module == "Stdlib":
+            hint = "A program here has no files and no input; it can only print."
+        elif module in ("Printf", "Format"):
+            hint = "Print with `print_string`, `print_int`, `print_float` and the like."
+    elif term.index is not None and term.name in _module_fields():
+        message = f"{shown(module)} has no value at position {term.index} in OCaml {OCAML_VERSION}."
+        hint = "Dumps name library values by position, so the version of OCaml must match."
+    else:
+        message = f"The module {shown(module)} is not supported."
+    return unsupported(message, term.start, term.end, hint)
+
+
+def missing_primitive(term: t.Primitive) -> Diagnostic:
+    if feature := _feature(term.name):
+        return unsupported(f"{feature} not supported ({shown(term.name)}).", term.start, term.end)
+    message = f"The primitive or external {shown(term.name)} is not supported."
+    hint = f"{_ONLY_STDLIB}, as OCaml {OCAML_VERSION} prints them."
+    return unsupported(message, term.start, term.end, hint)

@@ -1,0 +1,235 @@
+"""What each primitive becomes, given its operands."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from waxpad.base.diagnostics import Diagnostic
+from waxpad.ocaml import code as c
+from waxpad.ocaml import library
+from waxpad.ocaml import terms as t
+from waxpad.ocaml.code import Code
+from waxpad.ocaml.errors import problem
+from waxpad.ocaml.layout import unmarked
+from waxpad.ocaml.terms import BLOCK, BYTES, FLOAT, INT, VALUE
+
+WIDE = "wide"
+"""An i32 operand whose top bit does not matter."""
+ANY = "any"
+"""An operand in whichever type it comes."""
+
+RAISES = ("raise", "reraise", "raise_notrace")
+IDENTITIES = ("opaque", "bytes_to_string", "bytes_of_string")
+COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
+
+
+class Rule(NamedTuple):
+    """`build` gets the primitive's index and its operands, converted to `parameters`."""
+
+    parameters: tuple[str, ...]
+    result: str | None
+    build: Callable[[int, list[Code]], Code]
+
+
+def _arithmetic(operator: str, binding: int, operands: str = WIDE, wide: bool = True) -> Rule:
+    def build(_: int, codes: list[Code]) -> Code:
+        return c.infix(codes[0], operator, codes[1], binding, INT)._replace(is_wide=wide)
+
+    return Rule((operands, operands), INT, build)
+
+
+def _division(operator: str, checked: str) -> Rule:
+    def build(_: int, codes: list[Code]) -> Code:
+        if not codes[1].number:
+            return c.call(checked, codes, INT)
+        quotient = c.infix(codes[0], operator, codes[1], c.PRODUCT, INT)
+        return quotient._replace(is_wide=codes[1].number == -1)
+
+    return Rule((INT, INT), INT, build)
+
+
+def _shift_unsigned(_: int, codes: list[Code]) -> Code:
+    bits = c.infix(codes[0], "&", Code("0x7fffffff", INT), c.BITS, INT)
+    return c.infix(bits, ">>u", codes[1], c.BITS, INT)._replace(is_wide=not codes[1].number)
+
+
+def _offset(amount: int, codes: list[Code]) -> Code:
+    operator = "-" if amount < 0 else "+"
+    return c.infix(codes[0], operator, c.integer(abs(amount)), c.SUM, INT)._replace(is_wide=True)
+
+
+def _comparison(operator: str, operands: str) -> Rule:
+    def build(_: int, codes: list[Code]) -> Code:
+        return c.infix(codes[0], operator, codes[1], c.COMPARISON, INT)
+
+    return Rule((operands, operands), INT, build)
+
+
+def _identity_test(operator: str) -> Rule:
+    def build(_: int, codes: list[Code]) -> Code:
+        common = INT if codes[0].type == codes[1].type == INT else VALUE
+        left, right = c.convert(codes[0], common), c.convert(codes[1], common)
+        return c.infix(left, operator, right, c.COMPARISON, INT)
+
+    return Rule((ANY, ANY), INT, build)
+
+
+def _prefix(operator: str, code: Code) -> Code:
+    return Code(operator + code.within(c.ATOM), code.type, c.UNARY, code.effect)
+
+
+def _negated(rule: Rule) -> Rule:
+    return rule._replace(build=lambda index, codes: _prefix("!", rule.build(index, codes)))
+
+
+def _is_int(_: int, codes: list[Code]) -> Code:
+    if codes[0].type != VALUE:
+        return c.integer(int(codes[0].type == INT))
+    return Code(f"{codes[0].within(c.CAST)} is &i31", INT, c.CAST, codes[0].effect)
+
+
+def _is_out(_: int, codes: list[Code]) -> Code:
+    if codes[1].number == 0:
+        return c.integer(0)
+    return c.infix(codes[1], ">u", codes[0], c.COMPARISON, INT)
+
+
+def _float_operator(operator: str, binding: int) -> Rule:
+    def build(_: int, codes: list[Code]) -> Code:
+        return c.infix(codes[0], operator, codes[1], binding, FLOAT)
+
+    return Rule((FLOAT, FLOAT), FLOAT, build)
+
+
+def _method(name: str, receiver: str, result: str) -> Rule:
+    def build(_: int, codes: list[Code]) -> Code:
+        text = codes[0].within(c.ATOM)
+        is_literal = unmarked(text)[0] in '0123456789"' or unmarked(text) == "inf"
+        receiver = f"({text})" if is_literal else text
+        return Code(f"{receiver}.{name}()", result, c.ATOM, codes[0].effect)
+
+    return Rule((receiver,), result, build)
+
+
+def field(block: Code, index: int, effect: int = c.PURE) -> Code:
+    return Code(f"{block.within(c.ATOM)}[{index + 1}]", VALUE, c.ATOM, max(effect, block.effect))
+
+
+def _read(effect: int) -> Rule:
+    return Rule((BLOCK,), VALUE, lambda index, codes: field(codes[0], index, effect))
+
+
+def _write(index: int, codes: list[Code]) -> Code:
+    return Code(f"{field(codes[0], index).text} = {codes[1].text}", None, effect=c.ACTS)
+
+
+def _runtime(name: str, effect: int = c.ACTS) -> Rule:
+    item = library.runtime()[name]
+    return Rule(
+        item.parameters or (), item.type, lambda _, codes: c.call(name, codes, item.type, effect)
+    )
+
+
+def _add_to_reference(amount: int, codes: list[Code]) -> Code:
+    return c.call("rt_add_to_ref", [codes[0], c.integer(amount)], None)
+
+
+_RULES: dict[str, Rule] = {
+    "+": _arithmetic("+", c.SUM),
+    "-": _arithmetic("-", c.SUM),
+    "*": _arithmetic("*", c.PRODUCT),
+    "/": _division("/s", "rt_divide"),
+    "mod": _division("%s", "rt_remainder"),
+    "and": _arithmetic("&", c.BITS, INT, wide=False),
+    "or": _arithmetic("|", c.BITS, INT, wide=False),
+    "xor": _arithmetic("^", c.BITS, INT, wide=False),
+    "lsl": _arithmetic("<<", c.BITS),
+    "asr": _arithmetic(">>s", c.BITS, INT, wide=False),
+    "lsr": Rule((WIDE, INT), INT, _shift_unsigned),
+    "~": Rule((WIDE,), INT, lambda _, codes: _prefix("-", codes[0])._replace(is_wide=True)),
+    "offset": Rule((WIDE,), INT, _offset),
+    "not": Rule((INT,), INT, lambda _, codes: _prefix("!", codes[0])),
+    "==": _identity_test("=="),
+    "!=": _identity_test("!="),
+    **{name: _comparison(f"{name}s", INT) for name in COMPARISONS[2:]},
+    **{f"{name}.": _comparison(name, FLOAT) for name in COMPARISONS},
+    **{f"!{name}.": _negated(_comparison(name, FLOAT)) for name in COMPARISONS[2:]},
+    "isint": Rule((ANY,), INT, _is_int),
+    "isout": Rule((INT, INT), INT, _is_out),
+    "+.": _float_operator("+", c.SUM),
+    "-.": _float_operator("-", c.SUM),
+    "*.": _float_operator("*", c.PRODUCT),
+    "/.": _float_operator("/", c.PRODUCT),
+    "~.": Rule((FLOAT,), FLOAT, lambda _, codes: _prefix("-", codes[0])),
+    "abs.": _method("abs", FLOAT, FLOAT),
+    "caml_sqrt_float": _method("sqrt", FLOAT, FLOAT),
+    "caml_floor_float": _method("floor", FLOAT, FLOAT),
+    "caml_ceil_float": _method("ceil", FLOAT, FLOAT),
+    "caml_trunc_float": _method("trunc", FLOAT, FLOAT),
+    "float_of_int": Rule((INT,), FLOAT, lambda _, codes: c.cast(codes[0], "f64_s", FLOAT)),
+    "int_of_float": Rule(
+        (FLOAT,), INT, lambda _, codes: c.cast(codes[0], "i32_s", INT)._replace(is_wide=True)
+    ),
+    "field_imm": _read(c.PURE),
+    "field_int": _read(c.READS),
+    "field_mut": _read(c.READS),
+    "floatfield": _read(c.READS),
+    "setfield_imm": Rule((BLOCK, VALUE), None, _write),
+    "setfield_ptr": Rule((BLOCK, VALUE), None, _write),
+    "setfloatfield": Rule((BLOCK, VALUE), None, _write),
+    "+:=": Rule((BLOCK,), None, _add_to_reference),
+    "string.length": _method("length", BYTES, INT),
+    "bytes.length": _method("length", BYTES, INT),
+}
+_IN_RUNTIME = {
+    "compare_ints": ("rt_compare_ints", c.PURE),
+    "compare_floats": ("rt_compare_floats", c.PURE),
+    "array.length": ("rt_array_length", c.PURE),
+    **{name: ("rt_copy", c.READS) for name in ("duparray", "duparray_imm", "duprecord")},
+    **{name: ("rt_array_get", c.ACTS) for name in ("array.get", "array.unsafe_get")},
+    "field_computed": ("rt_array_get", c.ACTS),
+    **{name: ("rt_array_set", c.ACTS) for name in ("array.set", "array.unsafe_set")},
+    **{f"setfield_{kind}_computed": ("rt_array_set", c.ACTS) for kind in ("imm", "ptr")},
+    **{name: ("rt_bytes_get", c.ACTS) for name in ("string.get", "string.unsafe_get")},
+    **{name: ("rt_bytes_get", c.ACTS) for name in ("bytes.get", "bytes.unsafe_get")},
+    **{name: ("rt_bytes_set", c.ACTS) for name in ("bytes.set", "bytes.unsafe_set")},
+    "caml_make_vect": ("caml_array_make", c.ACTS),
+    "caml_alloc_dummy_float": ("caml_alloc_dummy", c.ACTS),
+}
+
+
+def rule(name: str) -> Rule | None:
+    if name in _RULES:
+        return _RULES[name]
+    if name in _IN_RUNTIME:
+        return _runtime(*_IN_RUNTIME[name])
+    name = name.replace("caml_bytes_", "caml_string_")
+    return _runtime(name) if name.startswith("caml_") and name in library.runtime() else None
+
+
+def arity(name: str) -> int | None:
+    if name in (*RAISES, *IDENTITIES, "ignore"):
+        return 1
+    if name in ("&&", "||"):
+        return 2
+    found = rule(name)
+    return len(found.parameters) if found else None
+
+
+def problem_with(term: t.Primitive) -> Diagnostic | None:
+    if term.name in ("lsl", "lsr", "asr"):
+        count = getattr(term.arguments[1], "value", None)
+        if isinstance(count, int) and not 0 <= count <= 31:
+            message = f"An integer of 31 bits cannot be shifted by {count}."
+            hint = "As in wasm_of_ocaml, an `int` is 31 bits wide."
+            return problem("lambda-integer", message, term.start, term.end, hint)
+    return None
+
+
+def apply(found: Rule, index: int, operands: list[Code]) -> Code:
+    converted = [
+        operand
+        if wanted == ANY
+        else c.convert(operand, INT if wanted == WIDE else wanted, wanted == WIDE)
+        for operand, wanted in zip(operands, found.parameters, strict=True)
+    ]
+    return found.build(index, converted)
