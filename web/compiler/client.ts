@@ -11,6 +11,9 @@ import { compilerStatus, downloadedFraction, type Input, input } from "./state";
 
 const BASE_PATIENCE_MS = 15_000;
 const PATIENCE_MS_PER_CHARACTER = 0.25;
+/** About what a new worker takes to start. */
+const RESTART_MS = 2500;
+const LONG_TEXT = 50_000;
 
 let connection: Connection | null = null;
 let waitingJobs: Job[] = [];
@@ -26,6 +29,7 @@ export function startCompiler(): void {
     for (const query of watchedQueries.value) query.question.value;
     queueMicrotask(sendBatch);
   });
+  input.subscribe(abandonLongCompile);
 }
 
 /** Makes one request, about the text as it is when the worker is next free. */
@@ -70,6 +74,19 @@ function sendBatch(): void {
   } else if (jobs.length > 0) {
     connection.send(jobs, BASE_PATIENCE_MS + batchInput.text.length * PATIENCE_MS_PER_CHARACTER);
   }
+}
+
+/** Someone who has pasted a huge text and thrown it away need not wait for it to be compiled. */
+function abandonLongCompile(): void {
+  const compiling = batchInput;
+  const isUnwanted = () =>
+    compiling !== null &&
+    compiling === batchInput &&
+    compiling.text.length > LONG_TEXT + 2 * input.peek().text.length &&
+    connection?.started &&
+    !connection.isIdle;
+  if (!isUnwanted()) return;
+  setTimeout(() => isUnwanted() && connection?.kill("its text was replaced"), RESTART_MS);
 }
 
 function replaceWorker(reason: string, unfinished: Job[]): void {

@@ -18,17 +18,19 @@ export function paneShare(name: string, initial: number): Signal<number> {
 interface Props {
   label: string;
   axis: "x" | "y";
+  /** The layout that it belongs to. */
+  columns: 2 | 3;
   /** The percentage of its parent that comes before it. */
   share: Signal<number>;
 }
 
-export function Splitter({ label, axis, share }: Props) {
+export function Splitter({ label, axis, columns, share }: Props) {
   const resize = (percent: number) => {
     share.value = Math.min(Math.max(percent, MIN), MAX);
   };
   return (
     <hr
-      class={`splitter splitter-${axis}`}
+      class={`splitter splitter-${axis} splitter-of-${columns}`}
       tabIndex={0}
       aria-label={label}
       aria-orientation={axis === "x" ? "vertical" : "horizontal"}
