@@ -1,0 +1,121 @@
+"""A function made ready to run: flat tables, indexed by the ordinal of the instruction."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from waxpad.machine import limits
+from waxpad.machine.objects import FrozenFrame, Func, Tag, Values, default_value
+from waxpad.machine.store import ModuleInstance
+from waxpad.wasm.instructions import Instr
+from waxpad.wasm.module import Function
+
+if TYPE_CHECKING:
+    from waxpad.machine.engine import Machine
+
+Step = Callable[[Values, Values], int]
+"""Does one instruction to a frame's stack and locals, and gives the ordinal of the next.
+
+An instruction that changes frames gives `~ordinal` instead, and its `Transfer` does the work.
+"""
+
+Transfer = Callable[["Machine", "Frame"], None]
+
+
+class Label(NamedTuple):
+    """Where a branch goes, how many operands stay beneath it, and how many it carries."""
+
+    target: int
+    height: int
+    arity: int
+
+
+class Guard(NamedTuple):
+    """The catch clauses of one `try`, each a tag (None for any), `with_ref` and a label."""
+
+    clauses: list[tuple[Tag | None, bool, Label]]
+    outer: "Guard | None"
+
+
+class Code:
+    def __init__(self, func: Func, definition: Function) -> None:
+        self.func = func
+        self.definition = definition
+        self.zeros = [default_value(type) for type in definition.locals]
+        self.max_depth = min(
+            limits.MAX_CALL_DEPTH,
+            limits.MAX_STACK_SLOTS // (func.param_count + len(self.zeros) + 1),
+        )
+        self.steps: list[Step] = []
+        self.pops: list[int] = []  # how many operands each instruction takes
+        self.guards: list[Guard | None] = []  # the innermost around each instruction
+        self.transfers: dict[int, Transfer] = {}
+        # For each `resume`, by tag: where a `suspend` goes, and which tags can `switch`.
+        self.suspend_handlers: dict[tuple[int, Tag], Label] = {}
+        self.switch_handlers: set[tuple[int, Tag]] = set()
+
+
+class Frame:
+    """One call. While it waits for another, `pc` stays on the instruction that waits."""
+
+    __slots__ = ("code", "locals", "pc", "stack")
+
+    def __init__(self, code: Code, pc: int, stack: Values, locals: Values) -> None:
+        self.code = code
+        self.pc = pc
+        self.stack = stack
+        self.locals = locals
+
+    def frozen(self) -> FrozenFrame:
+        return FrozenFrame(self.code, self.pc, tuple(self.stack), tuple(self.locals))
+
+
+def thawed(frame: FrozenFrame) -> Frame:
+    return Frame(frame.code, frame.pc, list(frame.stack), list(frame.locals))
+
+
+class Block(NamedTuple):
+    label: Label
+    params: int
+    results: int
+    arms: list[int]  # the ordinals of its `else` or `catch` instructions, then of its `end`
+    outer_guard: Guard | None
+
+
+class Site:
+    """What the maker of a step knows about its instruction. Steps must not keep hold of it."""
+
+    code: Code  # not there in a constant expression
+    name: str
+    args: tuple[Any, ...]
+    width: int
+    here: int
+    after: int
+
+    def __init__(self, instance: ModuleInstance) -> None:
+        self.instance = instance
+        self.blocks: list[Block] = []
+        self.height = 0  # of the operand stack, less what the instruction takes
+
+    def move_to(self, ordinal: int, instr: Instr) -> None:
+        self.name, self.args, self.width = instr.op.name, instr.args, instr.op.width
+        self.here, self.after = ordinal, ordinal + 1
+
+    def label(self, depth: int) -> Label:
+        return self.blocks[~depth].label
+
+    def transfer(self, transfer: Transfer) -> Step:
+        self.code.transfers[self.here] = transfer
+        signal = ~self.here
+        return lambda stack, local: signal
+
+
+Maker = Callable[[Site], Step]
+
+
+def take(stack: Values, count: int) -> Values:
+    """Pops `count` values, which keep their order."""
+    if not count:
+        return []
+    taken = stack[-count:]
+    del stack[-count:]
+    return taken

@@ -1,0 +1,146 @@
+"""Instances and runs, as a Python program sees them."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from waxpad.base.diagnostics import CompileError
+from waxpad.machine.engine import Call, Machine
+from waxpad.machine.errors import CallError
+from waxpad.machine.host import Sink, host_imports
+from waxpad.machine.linking import Imports, link
+from waxpad.machine.objects import Func
+from waxpad.machine.store import Store
+from waxpad.machine.values import from_python, parse_value, show_value, to_python, type_text
+from waxpad.wasm.binary.decode import decode
+from waxpad.wasm.module import Module
+from waxpad.wasm.types import ValType
+from waxpad.wasm.validate import validate
+
+_SLICE = 1 << 24
+
+
+class Run:
+    """A call under way, which goes as far as it is given fuel for."""
+
+    def __init__(self, machine: Machine, types: tuple[ValType, ...]) -> None:
+        self.machine = machine
+        self.types = types
+
+    @property
+    def steps(self) -> int:
+        return self.machine.steps
+
+    def advance(self, fuel: int) -> bool:
+        """Takes up to `fuel` steps, and says whether the call has returned. Raises Trap."""
+        self.machine.run(fuel)
+        if self.machine.trap:
+            raise self.machine.trap
+        return self.machine.finished
+
+    def finish(self) -> "Run":
+        while not self.advance(_SLICE):
+            pass
+        return self
+
+    @property
+    def results(self) -> list[Any]:
+        return list(map(to_python, self._returned(), self.types))
+
+    @property
+    def shown_results(self) -> list[str]:
+        return list(map(show_value, self._returned(), self.types))
+
+    def _returned(self) -> tuple[Any, ...]:
+        return self.machine.results if self.machine.finished and not self.machine.trap else ()
+
+
+class Instance:
+    """A linked module. If its start function has not run yet, the first call begins with it."""
+
+    def __init__(
+        self,
+        wasm: bytes | Module,
+        imports: Imports | None = None,
+        *,
+        output: Sink | None = None,
+        store: Store | None = None,
+    ) -> None:
+        module = wasm if isinstance(wasm, Module) else _decoded(wasm)
+        if errors := validate(module):
+            raise CompileError(errors)
+        provided = host_imports(output)
+        for name, members in (imports or {}).items():
+            provided[name] = {**provided.get(name, {}), **members}
+        self.store = store or Store()
+        self.state = state = link(module, provided, self.store)
+        self.exports = {e.name: state.spaces[e.kind][e.target] for e in module.exports}
+        self._starts: list[Call] = [] if module.start is None else [(state.funcs[module.start], ())]
+
+    def call(self, name: str, *args: Any) -> list[Any]:
+        """The results of an exported function. Raises Trap."""
+        return self.begin(name, *args).finish().results
+
+    def begin(self, name: str | None, *args: Any) -> Run:
+        """A call that has taken no step yet. With no name, it runs the start function alone."""
+        calls: list[Call] = []
+        if name is not None:
+            func = self.function(name)
+            values = self._converted(name, args, lambda arg, t: from_python(arg, t, func.instance))
+            calls.append((func, tuple(values)))
+        types = calls[0][0].signature.results if calls else ()
+        calls, self._starts = self._starts + calls, []
+        return Run(Machine(self.store, calls), types)
+
+    def parse_arguments(self, name: str, texts: Sequence[str]) -> list[Any]:
+        """What a user typed, as arguments for `call`."""
+        return self._converted(name, texts, parse_value)
+
+    def function(self, name: str) -> Func:
+        func = self.exports.get(name)
+        if isinstance(func, Func):
+            return func
+        names = [f"`{key}`" for key, value in self.exports.items() if isinstance(value, Func)]
+        known = ", ".join(names[:20]) + ", …" * (len(names) > 20) or "no functions"
+        raise CallError(f"there is no exported function `{name}`; the module exports {known}")
+
+    def _converted(
+        self, name: str, args: Sequence[Any], convert: Callable[[Any, ValType], Any]
+    ) -> list[Any]:
+        func = self.function(name)
+        params = func.signature.params
+        if len(args) != len(params):
+            types = ", ".join([type_text(type, func.instance) for type in params])
+            wanted = f"{len(params)} argument{'s' * (len(params) > 1)} ({types})"
+            raise CallError(
+                f"`{name}` takes {wanted if params else 'no arguments'}, not {len(args)}"
+            )
+        values = []
+        for number, (arg, type) in enumerate(zip(args, params, strict=True), 1):
+            try:
+                values.append(convert(arg, type))
+            except CallError as error:
+                raise CallError(f"argument {number} of `{name}` {error}") from None
+        return values
+
+
+def _decoded(wasm: object) -> Module:
+    if not isinstance(wasm, bytes | bytearray | memoryview):
+        raise TypeError(f"a module must be the bytes of a .wasm file, not {type(wasm).__name__}")
+    return decode(bytes(wasm))
+
+
+def instantiate(
+    wasm: bytes | Module,
+    imports: Imports | None = None,
+    *,
+    output: Sink | None = None,
+    store: Store | None = None,
+) -> Instance:
+    """Validates and links a module, and runs its start function.
+
+    `imports` is `{module: {name: callable or value}}`, on top of the host module, which prints to
+    `output`. Instances that import from each other must share a `store`.
+    """
+    instance = Instance(wasm, imports, output=output, store=store)
+    instance.begin(None).finish()
+    return instance

@@ -1,0 +1,179 @@
+"""Makes an instance of a valid module: binds its imports and fills its index spaces."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from waxpad.machine import limits
+from waxpad.machine.errors import CallError, LinkError, Trap
+from waxpad.machine.host import HostFunction
+from waxpad.machine.objects import Func, Global, Memory, Segment, Table, Tag, Values, page_size
+from waxpad.machine.prepare import evaluate
+from waxpad.machine.steps.storage import copy, drop_segment
+from waxpad.machine.store import ModuleInstance, Store
+from waxpad.machine.values import from_python, to_python
+from waxpad.wasm.describe import show_types
+from waxpad.wasm.module import Import, Module
+from waxpad.wasm.types import FuncType, Limits
+
+Imports = Mapping[str, Mapping[str, Any]]
+
+
+def link(module: Module, imports: Imports, store: Store) -> ModuleInstance:
+    """Does all but call the start function. Raises LinkError, or Trap."""
+    instance = ModuleInstance(module, store)
+    for entry in module.imports:
+        if entry.name not in imports.get(entry.module, {}):
+            raise LinkError(f"unknown import: nothing provides {_title(entry)}")
+        bound = _BINDERS[entry.kind](imports[entry.module][entry.name], entry.type, entry, instance)
+        instance.spaces[entry.kind].append(bound)
+    store.instances.append(instance)
+    _check_sizes(module)
+    for function in module.functions:
+        instance.funcs.append(Func(instance.types[function.type], len(instance.funcs)))
+    for tag in module.tags:
+        instance.tags.append(
+            Tag(instance.types[tag.type], instance.name("tag", len(instance.tags)))
+        )
+    for type, init in module.globals:
+        instance.globals.append(Global(instance.canonical(type), evaluate(init, instance)))
+    for table in module.tables:
+        initial = evaluate(table.init, instance) if table.init else None
+        instance.tables.append(Table(*instance.canonical(table.type), initial))
+    instance.memories += [Memory(memory.limits) for memory in module.memories]
+    _load_segments(instance)
+    return instance
+
+
+def _check_sizes(module: Module) -> None:
+    memories = [memory.limits for memory in module.memories]
+    if sum(size.minimum * page_size(size) for size in memories) > limits.MAX_MEMORY_BYTES:
+        raise Trap(f"out of memory: memories are limited to {limits.MAX_MEMORY_BYTES >> 20} MiB")
+    if sum(table.type.limits.minimum for table in module.tables) > limits.MAX_TABLE_ENTRIES:
+        raise Trap(f"out of memory: tables are limited to {limits.MAX_TABLE_ENTRIES:,} entries")
+
+
+def _load_segments(instance: ModuleInstance) -> None:
+    module = instance.module
+    for elem in module.elems:
+        items: Values = []
+        instance.elems.append(Segment(items))
+        for init in elem.init:
+            items.append(evaluate(init, instance))
+    for elem, segment in zip(module.elems, instance.elems, strict=True):
+        if elem.offset:
+            at, items = evaluate(elem.offset, instance), segment.values[0]
+            copy(instance.tables[elem.table].values, at, items, 0, len(items), "table")
+        if elem.mode != "passive":
+            drop_segment(segment)
+    for data, segment in zip(module.datas, instance.datas, strict=True):
+        if data.offset:
+            at = evaluate(data.offset, instance)
+            copy(instance.memories[data.memory].values, at, data.init, 0, len(data.init), "memory")
+            drop_segment(segment)
+
+
+def _title(entry: Import) -> str:
+    kind = "function" if entry.kind == "func" else entry.kind
+    return f'the {kind} "{entry.name}" of "{entry.module}"'
+
+
+def _incompatible(entry: Import, why: str = "does not have the imported type") -> LinkError:
+    return LinkError(f"incompatible import type: {_title(entry)} {why}")
+
+
+def _bind_func(given: Any, use: Any, entry: Import, instance: ModuleInstance) -> Func:
+    type = instance.types[use.type]
+    if isinstance(given, Func):
+        if given.instance.store is not instance.store:
+            raise _incompatible(entry, "belongs to an instance in another store")
+        id = given.type.id
+        if id != type.id and (use.exact or not instance.store.types.heap_matches(id, type.id)):
+            raise _incompatible(entry)
+        return given
+    if isinstance(given, HostFunction):
+        if given.signature != type.composite:
+            params, results = (show_types(types, {}) for types in given.signature)
+            raise _incompatible(entry, f"has the type {params} -> {results}")
+        given = given.function
+    if not callable(given):
+        raise _incompatible(entry, "must be callable")
+    return Func(type, len(instance.funcs), _adapted(given, type.composite, entry, instance))
+
+
+def _adapted(
+    function: Callable[..., Any], signature: FuncType, entry: Import, instance: ModuleInstance
+) -> Callable[[Values], Values]:
+    params, results = signature
+
+    def host(args: Values) -> Values:
+        returned = function(*map(to_python, args, params))
+        values = returned if len(results) > 1 else [returned][: len(results)]
+        if not isinstance(values, list | tuple) or len(values) != len(results):
+            raise CallError(f"{_title(entry)} must return {len(results)} values")
+        try:
+            return [from_python(v, type, instance) for v, type in zip(values, results, strict=True)]
+        except CallError as error:
+            raise CallError(f"the result of {_title(entry)} {error}") from None
+
+    return host
+
+
+def _bind_global(given: Any, declared: Any, entry: Import, instance: ModuleInstance) -> Global:
+    type = instance.canonical(declared)
+    if isinstance(given, Memory | Table | Tag):
+        raise _incompatible(entry)
+    if not isinstance(given, Global):
+        try:
+            return Global(type, from_python(given, declared.type, instance))
+        except CallError as error:
+            raise _incompatible(entry, str(error)) from None
+    _check_store(given, entry, instance)
+    fits = not type.mutable and instance.store.types.matches(given.type.type, type.type)
+    if given.type != type and (given.type.mutable or not fits):
+        raise _incompatible(entry)
+    return given
+
+
+def _check_store(given: Any, entry: Import, instance: ModuleInstance) -> None:
+    """Type ids and object ids mean nothing outside their store."""
+    if not any(given in other.spaces[entry.kind] for other in instance.store.instances):
+        raise _incompatible(entry, f"must be a {entry.kind} of an instance in the same store")
+
+
+def _fits(given: Memory | Table, wanted: Limits) -> bool:
+    own = given.limits
+    return (
+        (own.address, own.shared, page_size(own))
+        == (wanted.address, wanted.shared, page_size(wanted))
+        and len(given.values) // given.unit >= wanted.minimum
+        and (wanted.maximum is None or (own.maximum is not None and own.maximum <= wanted.maximum))
+    )
+
+
+def _bind_memory(given: Any, type: Any, entry: Import, instance: ModuleInstance) -> Memory:
+    if not isinstance(given, Memory) or not _fits(given, type.limits):
+        raise _incompatible(entry)
+    return given
+
+
+def _bind_table(given: Any, type: Any, entry: Import, instance: ModuleInstance) -> Any:
+    _check_store(given, entry, instance)
+    if given.element != instance.canonical(type.element) or not _fits(given, type.limits):
+        raise _incompatible(entry)
+    return given
+
+
+def _bind_tag(given: Any, type: Any, entry: Import, instance: ModuleInstance) -> Any:
+    _check_store(given, entry, instance)
+    if given.type.id != instance.type_ids[type.type]:
+        raise _incompatible(entry)
+    return given
+
+
+_BINDERS: dict[str, Callable[[Any, Any, Import, ModuleInstance], Any]] = {
+    "func": _bind_func,
+    "global": _bind_global,
+    "memory": _bind_memory,
+    "table": _bind_table,
+    "tag": _bind_tag,
+}

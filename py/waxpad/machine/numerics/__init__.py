@@ -1,0 +1,1 @@
+"""What the numeric instructions compute, as pure functions by mnemonic."""

@@ -1,0 +1,112 @@
+"""Turns a valid function body into `Code`, working out every jump ahead of time."""
+
+from typing import Any
+
+from waxpad.machine.arity import arity
+from waxpad.machine.code import Block, Code, Guard, Label, Site, Step
+from waxpad.machine.objects import Func, Values
+from waxpad.machine.steps import make_step
+from waxpad.machine.store import ModuleInstance
+from waxpad.machine.writes import WRITERS, written
+from waxpad.wasm.instructions import Expr, Instr
+from waxpad.wasm.ops import BLOCK_ARMS, BLOCK_OPENERS
+
+
+def prepare(func: Func) -> Code:
+    instance = func.instance
+    definition = instance.module.functions[func.index - len(instance.funcs)]
+    body = definition.body
+    arms = _match_blocks(body)
+    site = Site(instance)
+    code = site.code = Code(func, definition)
+    results, last = len(func.signature.results), len(body) - 1
+    site.blocks.append(Block(Label(last, 0, results), 0, results, [last], None))
+    guard: Guard | None = None
+    for ordinal, instr in enumerate(body):
+        site.move_to(ordinal, instr)
+        pops, pushes = arity(instr.op, site)
+        site.height -= pops
+        if instr.op in BLOCK_OPENERS:
+            guard = _open_block(site, arms[ordinal], guard)
+        code.steps.append(_reporting_writes(make_step(site), site, instr))
+        code.pops.append(pops)
+        code.guards.append(guard)
+        site.height += pushes
+        if instr.op in BLOCK_ARMS:
+            block = site.blocks[-1]
+            guard = block.outer_guard
+            site.height = block.label.height + _arm_operands(instance, instr, block)
+        elif site.name == "end":
+            block = site.blocks.pop()
+            guard = block.outer_guard
+            site.height = block.label.height + block.results
+    func.code = code
+    return code
+
+
+def evaluate(expression: Expr, instance: ModuleInstance) -> Any:
+    """The value of a constant expression."""
+    site, stack = Site(instance), instance.store.constant_stack
+    stack.clear()
+    for instr in expression[:-1]:
+        site.move_to(0, instr)
+        make_step(site)(stack, [])
+    return stack.pop()
+
+
+def _match_blocks(body: Expr) -> dict[int, list[int]]:
+    arms: dict[int, list[int]] = {}
+    open_blocks: list[list[int]] = [[]]
+    for ordinal, instr in enumerate(body):
+        if instr.op in BLOCK_OPENERS:
+            open_blocks.append(arms.setdefault(ordinal, []))
+        elif instr.op in BLOCK_ARMS:
+            open_blocks[-1].append(ordinal)
+        elif instr.op.name == "end":
+            open_blocks.pop().append(ordinal)
+    return arms
+
+
+def _open_block(site: Site, arms: list[int], outer: Guard | None) -> Guard | None:
+    """Pushes the block, and gives the guard that holds inside it."""
+    type, tags = site.args[0], site.instance.tags
+    params, results = 0, 0 if type is None else 1
+    if isinstance(type, int):
+        params, results = map(len, site.instance.types[type].composite)
+    height = site.height - params
+    guard = Guard([], outer)
+    if site.name == "try_table":
+        for tag, with_ref, depth in site.args[1]:
+            guard.clauses.append((None if tag is None else tags[tag], with_ref, site.label(depth)))
+    elif site.name == "try":
+        for arm in arms[:-1]:
+            args = site.code.definition.body[arm].args
+            guard.clauses.append(
+                (tags[args[0]] if args else None, False, Label(arm + 1, height, 0))
+            )
+    if site.name == "loop":
+        label = Label(site.here, height, params)
+    else:
+        label = Label(arms[-1] + 1, height, results)
+    site.blocks.append(Block(label, params, results, arms, outer))
+    return guard if guard.clauses else outer
+
+
+def _arm_operands(instance: ModuleInstance, arm: Instr, block: Block) -> int:
+    if arm.op.name == "catch":
+        return len(instance.tags[arm.args[0]].type.composite.params)
+    return block.params if arm.op.name == "else" else 0
+
+
+def _reporting_writes(step: Step, site: Site, instr: Instr) -> Step:
+    instance = site.instance
+    before_write = instance.store.before_write
+    if before_write is None or site.name not in WRITERS:
+        return step
+
+    def reporting(stack: Values, local: Values) -> int:
+        if write := written(instr, instance, stack):
+            before_write(*write)
+        return step(stack, local)
+
+    return reporting

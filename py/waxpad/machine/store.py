@@ -1,0 +1,137 @@
+"""The instances that can share values, and the heap that they allocate from."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from waxpad.machine import limits
+from waxpad.machine.errors import Trap
+from waxpad.machine.objects import (
+    Continuation,
+    DefinedType,
+    Func,
+    Global,
+    HeapObject,
+    Memory,
+    Mutable,
+    Segment,
+    Table,
+    Tag,
+    Values,
+)
+from waxpad.wasm.indices import remap_type
+from waxpad.wasm.module import Module, Space
+from waxpad.wasm.subtyping import KINDS, TypeStore
+
+if TYPE_CHECKING:
+    from waxpad.machine.engine import Machine
+
+T = TypeVar("T")
+
+
+class Store:
+    def __init__(self) -> None:
+        self.types = TypeStore()
+        self.instances: list[ModuleInstance] = []
+        self.running: list[Machine] = []
+        self.constant_stack: Values = []  # of the constant expression being evaluated
+        self.object_count = 0
+        self.cells_until_census = limits.MAX_HEAP_CELLS
+        # Told of each range that an instruction is about to write. Set before any code runs.
+        self.before_write: Callable[[Mutable, int, int], None] | None = None
+
+    def allocate(self, cells: int) -> int:
+        """Makes room for a new object, and gives its id."""
+        self.cells_until_census -= cells + limits.OBJECT_CELLS
+        if self.cells_until_census < 0:
+            self._take_census(cells)
+        self.object_count += 1
+        return self.object_count
+
+    def _take_census(self, wanted: int) -> None:
+        # Counting what is reachable, not what Python still holds, makes a replay trap alike.
+        room = limits.MAX_HEAP_CELLS - wanted - sum(map(_cells, reachable(self.roots())))
+        if room < 0:
+            raise Trap(f"out of memory: the heap is limited to {limits.MAX_HEAP_CELLS:,} cells")
+        self.cells_until_census = max(room, limits.MAX_HEAP_CELLS // 4)
+
+    def roots(self) -> Iterator[Values]:
+        yield self.constant_stack
+        for machine in self.running:
+            for frame in machine.frames:
+                yield frame.stack
+                yield frame.locals
+        for instance in self.instances:
+            yield from (place.values for place in (*instance.globals, *instance.tables))
+            yield from (segment.values[0] for segment in instance.elems)
+
+
+def contents(held: HeapObject) -> Values:
+    """The values that an object keeps alive."""
+    values: Values = held.values
+    if type(held) is not Continuation:
+        return values
+    body, bound = values
+    frames = body if type(body) is tuple else ()
+    return [*bound, *[value for frame in frames for value in frame.locals + frame.stack]]
+
+
+def _cells(held: HeapObject) -> int:
+    body = held.values[0] if type(held) is Continuation else None
+    return len(contents(held)) + limits.OBJECT_CELLS * (1 + len(body) if type(body) is tuple else 1)
+
+
+def reachable(roots: Iterable[Values]) -> Iterator[HeapObject]:
+    seen: set[int] = set()
+    pending = list(roots)
+    while pending:
+        for value in pending.pop():
+            if isinstance(value, HeapObject) and value.id not in seen:
+                seen.add(value.id)
+                pending.append(contents(value))
+                yield value
+
+
+class ModuleInstance:
+    """A module's index spaces, filled with what they name at run time."""
+
+    def __init__(self, module: Module, store: Store) -> None:
+        self.module = module
+        self.store = store
+        self.type_ids: list[int] = []
+        for group in module.types:
+            store.types.add_group(group, self.type_ids)
+        self.types = [
+            DefinedType(self, index, subtype.composite, KINDS[type(subtype.composite)])
+            for index, subtype in enumerate(module.defined_types())
+        ]
+        self.funcs: list[Func] = []
+        self.tables: list[Table] = []
+        self.memories: list[Memory] = []
+        self.globals: list[Global] = []
+        self.tags: list[Tag] = []
+        self.elems: list[Segment] = []
+        self.datas = [Segment(data.init) for data in module.datas]
+        self.spaces: dict[str, list[Any]] = {
+            "func": self.funcs,
+            "table": self.tables,
+            "memory": self.memories,
+            "global": self.globals,
+            "tag": self.tags,
+        }
+        self._outer_names: dict[tuple[str, int], str] = {
+            (export.kind, export.target): export.name for export in reversed(module.exports)
+        }
+        for kind in ("func", "table", "memory", "global", "tag"):
+            for index, entry in enumerate(module.imports_of(kind)):
+                self._outer_names[kind, index] = entry.name
+
+    def canonical(self, type: T) -> T:
+        return remap_type(type, lambda _, index: self.type_ids[index])
+
+    def name(self, space: Space, index: int) -> str:
+        """From the name section, else the import or export, else such as `func3`."""
+        return (
+            self.module.names.of[space].get(index)
+            or self._outer_names.get((space, index))
+            or f"{space}{index}"
+        )

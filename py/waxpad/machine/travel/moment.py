@@ -1,0 +1,305 @@
+"""One moment of a run, as data that is ready for JSON and bounded in size."""
+
+from collections.abc import Sequence
+from typing import Any, Literal, TypedDict
+
+from waxpad.machine.code import Code, Frame
+from waxpad.machine.engine import Machine
+from waxpad.machine.objects import Continuation, FrozenFrame, Func, HeapObject, Mutable
+from waxpad.machine.store import ModuleInstance
+from waxpad.machine.travel.event import Event
+from waxpad.machine.travel.narration import local_name, narrate
+from waxpad.machine.values import brief, field_types, show_value, type_text
+from waxpad.wasm.types import Ref, StorageType, ValType
+from waxpad.wasm.validate import ModuleFacts, Trace, trace_function
+
+MAX_FRAMES = 100
+MAX_SUSPENDED_FRAMES = 10
+MAX_SLOTS = 200  # of one stack, one frame's locals, or the globals
+MAX_NODES = 200
+MAX_FIELDS = 32  # of one object or table
+
+Dialect = Literal["wax", "wat"]  # how types are spelled
+
+
+class Slot(TypedDict):
+    name: str  # empty on the operand stack
+    type: str
+    text: str
+    ref: int | None  # the id of the heap object that it points to
+    changed: bool  # the last step wrote or pushed it
+
+
+class FrameView(TypedDict):
+    function: int
+    name: str
+    ordinal: int  # of the instruction that is next, waits or trapped
+    locals: list[Slot]
+    stack: list[Slot]  # top last
+
+
+class Node(TypedDict):
+    id: int
+    kind: str  # "struct", "array", "exception" or "continuation"
+    type: str
+    length: int  # `fields` may have fewer
+    fields: list[Slot]
+    new: bool
+
+
+class Edge(TypedDict):
+    source: int
+    field: str
+    target: int
+
+
+class Heap(TypedDict):
+    nodes: list[Node]  # by id
+    edges: list[Edge]
+    truncated: bool  # some `ref` names an object that is not among the nodes
+
+
+class ContinuationView(TypedDict):
+    id: int
+    state: str  # "fresh" or "suspended"
+    name: str  # of its outermost function
+    frames: list[FrameView]  # innermost first
+
+
+class MemoryView(TypedDict):
+    name: str
+    size: int
+    changed: list[int] | None  # the address and count of the bytes that the last step wrote
+
+
+class TableView(TypedDict):
+    name: str
+    size: int
+    entries: list[Slot]
+
+
+class LastStep(TypedDict):
+    function: int
+    ordinal: int
+    instruction: str
+    sentence: str
+    popped: list[Slot]
+    pushed: list[Slot]
+
+
+class Moment(TypedDict):
+    step: int
+    status: str  # "paused", "returned" or "trapped"
+    trap: str | None
+    results: list[str]
+    last: LastStep | None
+    depth: int
+    frames: list[FrameView]  # innermost first
+    globals: list[Slot]
+    memories: list[MemoryView]
+    tables: list[TableView]
+    continuations: list[ContinuationView]
+    heap: Heap
+
+
+class Inspector:
+    """Keeps what does not change from one moment to the next."""
+
+    def __init__(self, instance: ModuleInstance, result_types: tuple[ValType, ...]) -> None:
+        self.instance = instance
+        self.result_types = result_types
+        self._facts = ModuleFacts(instance.module)
+        self._traces: dict[Code, Trace] = {}
+        self.global_types: list[Any] = [
+            *[entry.type[0] for entry in instance.module.imports_of("global")],
+            *[entry.type.type for entry in instance.module.globals],
+        ]
+        self.table_types: list[Any] = [
+            *[entry.type[0] for entry in instance.module.imports_of("table")],
+            *[entry.type.element for entry in instance.module.tables],
+        ]
+
+    def stack_types(self, code: Code, pc: int) -> Sequence[Any]:
+        """Before an instruction, however it is reached. A frame that waits has the first few."""
+        if pc == len(code.steps) - 1:
+            return code.func.signature.results
+        if code not in self._traces:
+            module = self.instance.module
+            defined = code.func.index - len(self.instance.funcs) + len(module.functions)
+            self._traces[code] = trace_function(self._facts, defined)
+        return self._traces[code].stack(pc - 1) if pc else []
+
+    def moment(
+        self, machine: Machine, event: Event | None, first_frame: int, dialect: Dialect
+    ) -> Moment:
+        return _Picture(self, machine, event, dialect).moment(max(first_frame, 0))
+
+
+class _Picture:
+    def __init__(
+        self, inspector: Inspector, machine: Machine, event: Event | None, dialect: Dialect
+    ) -> None:
+        self.inspector = inspector
+        self.instance = inspector.instance
+        self.machine = machine
+        self.event = event
+        self.dialect = dialect
+        self.found: list[HeapObject] = []  # nearest to the innermost frame first
+        self.found_ids: set[int] = set()
+        self.continuations: list[ContinuationView] = []
+
+    def moment(self, first_frame: int) -> Moment:
+        machine, instance, types = self.machine, self.instance, self.inspector.result_types
+        returned = machine.finished and not machine.trap
+        results = list(zip(machine.results, types, strict=True)) if returned else []
+        for value, type in results:
+            self.slot("", value, type)
+        frames = machine.frames[::-1][first_frame : first_frame + MAX_FRAMES]
+        return {
+            "step": machine.steps,
+            "status": "trapped" if machine.trap else "returned" if returned else "paused",
+            "trap": machine.trap.reason if machine.trap else None,
+            "results": [show_value(value, type) for value, type in results],
+            "depth": len(machine.frames),
+            "frames": [self.frame(frame) for frame in frames],
+            "last": self.last_step(self.event) if self.event else None,
+            "globals": self.globals(),
+            "memories": [
+                {
+                    "name": instance.name("memory", index),
+                    "size": len(memory.values),
+                    "changed": [span.start, len(span)] if (span := self.written(memory)) else None,
+                }
+                for index, memory in enumerate(instance.memories)
+            ],
+            "tables": [self.table(index) for index in range(len(instance.tables))],
+            "heap": self.heap(),  # after all that can point into it
+            "continuations": sorted(self.continuations, key=lambda view: view["id"]),
+        }
+
+    def written(self, place: Mutable) -> range:
+        if self.event and self.event.write:
+            target, start, size = self.event.write
+            if target is place or 0 < target.id == place.id:
+                return range(start, start + size)
+        return range(0)
+
+    def spelled(self, type: StorageType) -> str:
+        if self.dialect == "wat" or not isinstance(type, Ref):
+            return type_text(type, self.instance)
+        heap = self.instance.name("type", type.heap) if isinstance(type.heap, int) else type.heap
+        return f"&{'?' * type.nullable}{'!' * type.exact}{heap}"
+
+    def slot(self, name: str, value: Any, type: StorageType, changed: bool = False) -> Slot:
+        ref = value.id if isinstance(value, HeapObject) else None
+        if ref is not None and ref not in self.found_ids:
+            self.found_ids.add(ref)
+            self.found.append(value)
+        text = brief(value, type)
+        return Slot(name=name, type=self.spelled(type), text=text, ref=ref, changed=changed)
+
+    def operands(self, frame: Frame | FrozenFrame, count: int, pushed: int = 0) -> list[Slot]:
+        types, height = self.inspector.stack_types(frame.code, frame.pc), len(frame.stack)
+        return [
+            self.slot("", frame.stack[index], types[index], index >= height - pushed)
+            for index in range(max(height - count, 0), height)
+        ]
+
+    def frame(self, frame: Frame | FrozenFrame) -> FrameView:
+        code, event, pushed, assigned = frame.code, self.event, 0, None
+        if event and self.machine.frames and frame is self.machine.frames[-1]:
+            instr, pushed = event.before.code.definition.body[event.before.pc], event.pushed
+            assigned = instr.args[0] if instr.op.name in ("local.set", "local.tee") else None
+        types = [*code.func.signature.params, *code.definition.locals[:MAX_SLOTS]]
+        return {
+            "function": code.func.index,
+            "name": code.func.name,
+            "ordinal": frame.pc,
+            "locals": [
+                self.slot(local_name(code.func, index), value, types[index], index == assigned)
+                for index, value in enumerate(frame.locals[:MAX_SLOTS])
+            ],
+            "stack": self.operands(frame, MAX_SLOTS, pushed),
+        }
+
+    def last_step(self, event: Event) -> LastStep:
+        before, frames = event.before, self.machine.frames
+        popped = self.operands(before, event.popped)
+        pushed = self.operands(frames[-1], event.pushed, event.pushed) if frames else []
+        texts = [[slot["text"] for slot in slots] for slots in (popped, pushed)]
+        return {
+            "function": before.code.func.index,
+            "ordinal": before.pc,
+            "instruction": before.code.definition.body[before.pc].op.name,
+            "sentence": narrate(event, self.machine, texts[0], texts[1], self.spelled),
+            "popped": popped[-MAX_SLOTS:],
+            "pushed": pushed[-MAX_SLOTS:],
+        }
+
+    def globals(self) -> list[Slot]:
+        name, types = self.instance.name, self.inspector.global_types
+        return [
+            self.slot(name("global", i), place.values[0], types[i], bool(self.written(place)))
+            for i, place in enumerate(self.instance.globals[:MAX_SLOTS])
+        ]
+
+    def table(self, index: int) -> TableView:
+        table, type = self.instance.tables[index], self.inspector.table_types[index]
+        written = self.written(table)
+        return {
+            "name": self.instance.name("table", index),
+            "size": len(table.values),
+            "entries": [
+                self.slot(str(i), value, type, i in written)
+                for i, value in enumerate(table.values[:MAX_FIELDS])
+            ],
+        }
+
+    def heap(self) -> Heap:
+        nodes: list[Node] = []
+        while len(nodes) < min(len(self.found), MAX_NODES):
+            nodes.append(self.node(self.found[len(nodes)]))
+        nodes.sort(key=lambda node: node["id"])
+        shown = {node["id"] for node in nodes}
+        edges = [
+            Edge(source=node["id"], field=slot["name"], target=slot["ref"])
+            for node in nodes
+            for slot in node["fields"]
+            if slot["ref"] is not None and slot["ref"] in shown
+        ]
+        return {"nodes": nodes, "edges": edges, "truncated": len(self.found) > len(nodes)}
+
+    def node(self, held: HeapObject) -> Node:
+        new = self.event is not None and held.id > self.event.object_count
+        if isinstance(held, Continuation):
+            name, fields = self.continuation(held)
+            kind, length = "continuation", len(fields)
+        else:
+            written = self.written(held)
+            fields = [
+                self.slot(name, held.values[index], type, index in written)
+                for index, (name, type) in enumerate(field_types(held, MAX_FIELDS))
+            ]
+            kind = getattr(held.type, "kind", "exception")
+            name, length = held.type.name, len(held.values)
+        fields = fields[:MAX_FIELDS]
+        return Node(id=held.id, kind=kind, type=name, length=length, fields=fields, new=new)
+
+    def continuation(self, held: Continuation) -> tuple[str, list[Slot]]:
+        """Its title, and as fields its bound arguments and the references in its frames."""
+        body, bound = held.values
+        if body is None:
+            return "consumed", []
+        if isinstance(body, Func):
+            state, name, frames, types = "fresh", body.name, [], list(body.signature.params)
+        else:
+            state, name, top = "suspended", body[0].code.func.name, body[-1]
+            frames = [self.frame(frame) for frame in body[:~MAX_SUSPENDED_FRAMES:-1]]
+            types = list(self.inspector.stack_types(top.code, top.pc + 1)[len(top.stack) :])
+        self.continuations.append({"id": held.id, "state": state, "name": name, "frames": frames})
+        fields = [self.slot(f"argument {i}", value, types[i]) for i, value in enumerate(bound)]
+        for frame in frames:
+            for slot in frame["locals"] + frame["stack"]:
+                if slot["ref"] is not None:
+                    fields.append({**slot, "name": f"{frame['name']}.{slot['name'] or 'stack'}"})
+        return f"{state} {name}", fields

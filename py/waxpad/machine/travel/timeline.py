@@ -1,0 +1,205 @@
+"""A run that can be moved through in both directions."""
+
+from collections.abc import Callable, Collection, Generator, Sequence
+from typing import Any, Literal
+
+from waxpad.machine.engine import Machine
+from waxpad.machine.instance import Instance
+from waxpad.machine.linking import Imports
+from waxpad.machine.objects import Memory
+from waxpad.machine.travel.event import Event, watch_step
+from waxpad.machine.travel.history import History
+from waxpad.machine.travel.host_log import HostLog
+from waxpad.machine.travel.moment import Dialect, Inspector, Moment
+from waxpad.wasm.module import Module
+
+Unit = Literal["instruction", "statement"]
+Mode = Literal["into", "over", "out"]
+Breakpoints = Collection[Sequence[int]]  # pairs of a function index and an ordinal
+_Condition = Callable[[Machine], bool]
+_Move = Generator[int, None, None]  # yields the fuel that it has just used
+_NEVER = 1 << 62
+
+
+class Timeline:
+    """One call of an export, after the module's start function, in an instance of its own.
+
+    A move works for about `fuel` steps and says whether it has arrived. If it has not, `proceed`
+    goes on with it; another move, or `inspect`, ends it where it is.
+    """
+
+    def __init__(
+        self,
+        wasm: bytes | Module,
+        name: str | None,
+        args: Sequence[Any] = (),
+        imports: Imports | None = None,
+        *,
+        parse: bool = False,
+        fuel: int = 500_000,
+    ) -> None:
+        """With `parse`, the arguments are text as a user typed it."""
+        self.fuel = fuel
+        self._log = HostLog()
+        self.instance = instance = Instance(wasm, imports, output=self._log.print)
+        if parse and name is not None:
+            args = instance.parse_arguments(name, args)
+        run = instance.begin(name, *args)
+        self.machine = machine = self._log.machine = run.machine
+        state = instance.state
+        self._inspector = Inspector(state, run.types)
+        instance.store.before_write = lambda *write: self.history.before_write(*write)
+        machine.call_host = self._log.call
+        machine.run(0)
+        self.history: History = History(machine, [*state.memories, *state.tables])
+        for memory in state.memories:
+            memory.before_write = self._host_writes
+        self.furthest = 0  # the latest step reached so far
+        self.end: int | None = 0 if machine.finished else None  # the last step, once it is known
+        self._event: Event | None = None  # the step just taken, if it was watched
+        self._move: _Move | None = None
+
+    @property
+    def steps(self) -> int:
+        return self.machine.steps
+
+    def step(
+        self, unit: Unit = "instruction", mode: Mode = "into", breakpoints: Breakpoints = ()
+    ) -> bool:
+        if (unit, mode) == ("instruction", "into"):
+            return self.seek(self.steps + 1)
+        return self._begin(self._forwards(self._condition(unit, mode, breakpoints)))
+
+    def back(
+        self, unit: Unit = "instruction", mode: Mode = "into", breakpoints: Breakpoints = ()
+    ) -> bool:
+        if (unit, mode) == ("instruction", "into"):
+            return self.seek(self.steps - 1)
+        return self._begin(self._backwards(self._condition(unit, mode, breakpoints)))
+
+    def seek(self, step: int) -> bool:
+        """To the moment after that many steps, or the end if it comes first."""
+        return self._begin(self._arrive(max(step, 0)))
+
+    def run(self, breakpoints: Breakpoints = ()) -> bool:
+        """On to just before an instruction with a breakpoint, or to the end or the trap."""
+        stop = _at_any(breakpoints)
+        return self._begin(self._forwards(stop) if breakpoints else self._arrive(_NEVER))
+
+    def run_back(self, breakpoints: Breakpoints = ()) -> bool:
+        stop = _at_any(breakpoints)
+        return self._begin(self._backwards(stop) if breakpoints else self._arrive(0))
+
+    def proceed(self) -> bool:
+        fuel = self.fuel
+        for used in self._move or ():
+            fuel -= used
+            if fuel <= 0:
+                return False
+        self._move = None
+        return True
+
+    def inspect(self, *, first_frame: int = 0, dialect: Dialect = "wax") -> Moment:
+        """The present as plain data. `first_frame` skips that many of the innermost calls."""
+        self._move = None
+        if self._event is None:
+            for _ in self._arrive(self.steps):
+                pass
+        return self._inspector.moment(self.machine, self._event, first_frame, dialect)
+
+    def output(self) -> str:
+        """What has been printed up to the present."""
+        return self._log.output()
+
+    def read_memory(self, memory: int, start: int, size: int) -> bytes:
+        """As much of that range as exists."""
+        start = max(start, 0)
+        return bytes(self.instance.state.memories[memory].values[start : start + max(size, 0)])
+
+    def _host_writes(self, memory: Memory, address: int, data: bytes) -> None:
+        self.history.before_write(memory, address, len(data))
+        self._log.wrote(memory, address, data)
+
+    def _begin(self, move: _Move) -> bool:
+        self._move = move
+        return self.proceed()
+
+    def _condition(self, unit: Unit, mode: Mode, breakpoints: Breakpoints) -> _Condition:
+        if unit not in ("instruction", "statement") or mode not in ("into", "over", "out"):
+            raise ValueError(f"there is no step {mode!r} by {unit!r}")
+        depth = max(len(self.machine.frames), 1)
+        deepest = {"into": _NEVER, "over": depth, "out": depth - 1}[mode]
+        anywhere = unit == "instruction" or mode == "out"
+        at_breakpoint = _at_any(breakpoints)
+
+        def reached(machine: Machine) -> bool:
+            if len(machine.frames) <= deepest:
+                frame = machine.frames[-1]
+                statements = frame.code.definition.statements
+                if anywhere or not statements or frame.pc in statements:
+                    return True
+            return bool(breakpoints) and at_breakpoint(machine)
+
+        return reached
+
+    def _advance(self, limit: int, stop: _Condition | None = None) -> _Move:
+        machine, stopped = self.machine, False
+        while not stopped and machine.steps < limit and not machine.finished:
+            start, self._event = machine.steps, None
+            stopped = machine.run(min(limit, self.history.next_stop()) - start, stop)
+            self._settle()
+            yield machine.steps - start
+
+    def _settle(self) -> None:
+        self.history.arrived()
+        self.furthest = max(self.furthest, self.steps)
+        if self.machine.finished:
+            self.end = self.steps
+
+    def _go_to(self, step: int) -> _Move:
+        self._event = None
+        self.history.approach(step)
+        yield from self._advance(step)
+
+    def _arrive(self, step: int) -> _Move:
+        """Goes to a step by way of the one before, to see what it does."""
+        if self.end is None and step > self.furthest:
+            yield from self._go_to(step - 1)
+        if self.end is not None:
+            step = min(step, self.end)
+        yield from self._go_to(max(step - 1, 0))
+        if step:
+            self._event = watch_step(self.machine)
+            self._settle()
+
+    def _forwards(self, stop: _Condition) -> _Move:
+        yield from self._advance(_NEVER, stop)
+        yield from self._arrive(self.steps)
+
+    def _backwards(self, condition: _Condition) -> _Move:
+        """Replays one stretch after another, latest first, until one has a moment that fits."""
+        end, found = self.steps, 0
+
+        def note(machine: Machine) -> bool:
+            nonlocal found
+            if condition(machine):
+                found = machine.steps
+            return False
+
+        while end and not found:
+            start = self.history.checkpoint_before(end - 1)
+            yield from self._go_to(start)
+            note(self.machine)
+            yield from self._advance(end - 1, note)
+            end = start
+        yield from self._arrive(found)
+
+
+def _at_any(breakpoints: Breakpoints) -> _Condition:
+    places = {tuple(place) for place in breakpoints}
+
+    def at_breakpoint(machine: Machine) -> bool:
+        frame = machine.frames[-1]
+        return (frame.code.func.index, frame.pc) in places
+
+    return at_breakpoint
