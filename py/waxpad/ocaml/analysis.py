@@ -30,11 +30,11 @@ def analyse(scopes: Scopes) -> None:
 
 
 def _settle_captures(functions: list[t.Function]) -> None:
-    """Leave in `captured` only what the closure has to hold."""
+    """Globals need no capturing, and neither do functions that capture nothing themselves."""
     holders: dict[t.Variable, list[t.Function]] = {}
     needs_environment: list[t.Function] = []
     for function in functions:
-        for variable in function.captured:
+        for variable in function.free:
             if variable.function:
                 holders.setdefault(variable, []).append(function)
             elif variable.runs_once:
@@ -49,12 +49,12 @@ def _settle_captures(functions: list[t.Function]) -> None:
             if function.variable:
                 needs_environment += holders.get(function.variable, [])
     for function in functions:
-        function.captured = {
-            variable: None
-            for variable in function.captured
+        function.captured = [
+            variable
+            for variable in function.free
             if variable is not function.variable
             and (variable.function in open_ if variable.function else not variable.is_global)
-        }
+        ]
 
 
 def _results(body: t.Term) -> list[t.Term]:

@@ -100,7 +100,7 @@ def _write_function(
     body = inner.lines + inner.body(function.body, Goal(function.result, is_tail=True))
     header = listed(f"fn {name}(", declared, f") -> {function.result} {{")
     lines: Lines = [begin_origin(function.start, function.end) + header, body, "}" + END_ORIGIN]
-    module.define(name, lines, function.start)
+    module.define(name, lines, function.start, inner.shadowed)
 
     entry = name
     if is_direct:
@@ -123,7 +123,7 @@ def _capture(
     """The fields of a closure: their declarations, and their first values."""
     fields, values = [], []
     for variable in function.captured:
-        name = inner.local(spelled(variable.name))
+        name = out.module.globals.get(variable) or inner.local(spelled(variable.name))
         is_pending = variable in pending
         held = Code("0 as &i31", "&i31") if is_pending else out.places[variable]
         type_ = c.storable(held.type)

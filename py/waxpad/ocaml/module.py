@@ -1,5 +1,6 @@
 """The module that is being written: its definitions, and which of them it keeps."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from waxpad.ocaml import currying, layout, library
@@ -19,6 +20,7 @@ _ASSUMED = (
 class Definition(NamedTuple):
     text: str
     position: int
+    shadowed: frozenset[str]  # module-level names that are locals here
 
 
 class Module:
@@ -33,14 +35,16 @@ class Module:
         for variable in sorted(variables, key=lambda variable: not variable.runs_once):
             if variable.function or variable.is_global:
                 self.globals[variable] = self.names.for_module(spelled(variable.name))
+        self.variables = {name: variable for variable, name in self.globals.items()}
 
     def name_for(self, owner: object, wanted: str) -> str:
         if (owner, wanted) not in self.derived:
             self.derived[owner, wanted] = self.names.for_module(wanted)
         return self.derived[owner, wanted]
 
-    def define(self, name: str, lines: Lines, position: int) -> None:
-        self.definitions[name] = Definition(layout.silence_unread(layout.render(lines)), position)
+    def define(self, name: str, lines: Lines, position: int, shadowed: Iterable[str] = ()) -> None:
+        text = layout.silence_unread(layout.render(lines))
+        self.definitions[name] = Definition(text, position, frozenset(shadowed))
 
     def _reach(self, root: str, kept: dict[str, str]) -> None:
         runtime, pending = library.runtime(), [root]
@@ -52,13 +56,14 @@ class Module:
                 kept[name] = runtime[name].text
                 pending += runtime[name].needs
                 continue
+            shadowed: frozenset[str] = frozenset()
             if name in self.definitions:
-                kept[name] = self.definitions[name].text
+                kept[name], _, shadowed = self.definitions[name]
             elif lines := currying.definition(name):
                 kept[name] = layout.render(lines)
             else:
                 continue
-            pending += layout.names_read(kept[name])
+            pending += layout.names_read(kept[name]) - shadowed
             if '"' in kept[name]:
                 pending.append("bytes")
 

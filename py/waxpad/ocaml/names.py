@@ -34,7 +34,7 @@ def spelled(name: str) -> str:
 
 
 class Names:
-    """Locals are unique in their function, and differ from every name of the module."""
+    """Locals are unique in their function, and differ from the names of the module."""
 
     __slots__ = ("_counts", "_locals", "_module")
 

@@ -1,13 +1,14 @@
 """Ties each name to its binder, and refuses whatever cannot be translated."""
 
 from collections.abc import Callable, Sequence
+from itertools import chain, islice
 from typing import Any
 
 from waxpad.base.diagnostics import CompileError, Diagnostic
 from waxpad.ocaml import library, primitives
 from waxpad.ocaml import terms as t
 from waxpad.ocaml.errors import DAMAGED, problem, shown, unsupported
-from waxpad.ocaml.shadowing import Evidence, Role
+from waxpad.ocaml.shadowing import Evidence, Role, has_two_uses
 
 _MAX_PROBLEMS = 20
 _LAZY_TAGS = (246, 250)
@@ -71,14 +72,14 @@ class Scopes:
         for variable in variables:
             self._visible[_key(variable)].pop()
 
-    def _use(self, use: t.Use, role: Role = "plain") -> t.Variable | None:
+    def _use(self, use: t.Use, role: Role = "plain", field: int = 0) -> t.Variable | None:
         candidates = self._visible.get(use.spelling)
         if not candidates:
             self._damaged(f"Nothing binds the variable {shown(use.spelling)} here.", use)
             return None
         variable = candidates[-1]
         if len(candidates) > 1 and variable.name == variable.spelling and not self._exporting:
-            chosen = self._evidence.choose(candidates, role, self._function)
+            chosen = self._evidence.choose(candidates, role, field, self._function)
             if chosen is None:
                 message = f"More than one variable called {shown(use.spelling)} may be meant here."
                 hint = "Dump the program without -dno-unique-ids: the ids tell them apart."
@@ -90,17 +91,20 @@ class Scopes:
         variable.uses += 1
         if variable.mutable and variable.owner is not self._function:
             self._damaged("A function cannot capture a mutable variable.", use)
-        function = self._function
-        while function is not variable.owner and function and variable not in function.captured:
-            function.captured[variable] = None
-            function = function.parent
+        self._note_free(variable)
         return variable
 
-    def _operand(self, term: t.Term, role: Role) -> t.Variable | None:
+    def _note_free(self, variable: t.Variable) -> None:
+        function = self._function
+        while function is not variable.owner and function and variable not in function.free:
+            function.free[variable] = None
+            function = function.parent
+
+    def _operand(self, term: t.Term, role: Role, field: int = 0) -> t.Variable | None:
         if not isinstance(term, t.Use):
             self._visit(term)
             return None
-        variable = self._use(term, role)
+        variable = self._use(term, role, field)
         if variable and role == "test":
             self._evidence.tested.add(variable)
         return variable
@@ -115,9 +119,15 @@ class Scopes:
 
     def _block(self, block: t.Block, is_module: bool = False) -> None:
         bound: list[t.Variable] = []
-        for step in block.steps:
+        outer_fields = len(self._evidence.bound_fields)
+        for position, step in enumerate(block.steps):
             if isinstance(step, t.Let):
                 self._visit(step.value)
+                name = step.variable.spelling
+                if step.variable.binds == "=a" and self._visible.get(name):
+                    scope = chain(islice(block.steps, position + 1, None), [block.result])
+                    if has_two_uses(name, scope):
+                        self._evidence.sole_owners.add(step.variable)
                 self._note_binding(step, bound[-1] if bound else None, is_module)
                 self._bind(step.variable, step.value)
                 bound.append(step.variable)
@@ -131,6 +141,7 @@ class Scopes:
         if is_module:
             self._exporting = isinstance(block.result, t.MakeBlock)
         self._visit(block.result)
+        del self._evidence.bound_fields[outer_fields:]
         for variable in bound:
             self._visible[_key(variable)].pop()
 
@@ -141,8 +152,10 @@ class Scopes:
         if previous and previous.name == variable.name:
             evidence.rivals.add(previous)
         if variable.binds == "=a" and isinstance(let.value, t.Primitive):
-            sources = [getattr(source, "variable", None) for source in let.value.arguments]
-            evidence.opened.update([source for source in sources if source])
+            for argument in let.value.arguments:
+                if source := getattr(argument, "variable", None):
+                    evidence.opened.add(source)
+                    evidence.bound_fields.append((source, let.value.index))
 
     def _visit_function(self, function: t.Function) -> None:
         self.functions.append(function)
@@ -232,7 +245,7 @@ class Scopes:
         if term.name.startswith(("field_", "floatfield")) and len(term.arguments) == 1:
             name = getattr(term.arguments[0], "spelling", "")
             role: Role = "exception" if (name, term.index) == ("exn", 0) else "field"
-            variable = self._operand(term.arguments[0], role)
+            variable = self._operand(term.arguments[0], role, term.index)
             if variable and (role == "exception" or name == "*opt*"):
                 self._evidence.opened.add(variable)
         else:
@@ -241,7 +254,9 @@ class Scopes:
 
     def _global(self, term: t.Global) -> None:
         term.variable = self.published.get((term.name, term.index))
-        if term.variable is None and library.lookup(term) is None:
+        if term.variable:
+            self._note_free(term.variable)
+        elif library.lookup(term) is None:
             self._report(library.missing_global(term))
 
     def _publish(self, term: t.Publish) -> None:
@@ -255,6 +270,7 @@ class Scopes:
         if source and source.runs_once and not source.mutable:
             variable = source
         else:
+            variable.runs_once = True
             self.variables.append(variable)
         variable.is_global = variable.function is None
         variable.uses += 1

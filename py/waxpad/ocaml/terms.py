@@ -132,7 +132,12 @@ class Apply(Term):
 
 
 class Function(Term):
-    __slots__ = ("body", "captured", "is_stub", "parameters", "parent", "result", "variable")
+    """`free` has every outer variable that it uses; `captured`, those that its closure holds."""
+
+    __slots__ = (
+        *("body", "captured", "free", "is_stub"),
+        *("parameters", "parent", "result", "variable"),
+    )
 
     def __init__(self, parameters: list[Variable], body: Term, is_stub: bool) -> None:
         self.parameters = parameters
@@ -140,7 +145,8 @@ class Function(Term):
         self.is_stub = is_stub
         self.variable: Variable | None = None
         self.parent: Function | None = None
-        self.captured: dict[Variable, None] = {}  # an ordered set
+        self.free: dict[Variable, None] = {}  # an ordered set
+        self.captured: list[Variable] = []
         self.result = VALUE
 
     def children(self) -> Sequence[Term]:

@@ -68,11 +68,23 @@ class Writer:
         self.lines: Lines = []
         self.places: dict[t.Variable, Code] = {}
         self.handlers: dict[int, Handler] = {}
+        self.shadowed: set[str] = set()
         self._taken: set[str] = set()
         self._counts: dict[str, int] = {}
         self._labels: dict[str, int] = {}
 
+    def _may_shadow(self, name: str) -> bool:
+        """Whether the name is that of a function or global which this function never uses."""
+        variable, function = self.module.variables.get(name), self.function
+        if variable is None or function is None or name in self.shadowed:
+            return False
+        is_its_own = variable.owner is function or variable is function.variable
+        return not is_its_own and variable not in function.free
+
     def local(self, wanted: str) -> str:
+        if self._may_shadow(wanted):
+            self.shadowed.add(wanted)
+            return wanted
         return self.module.names.for_local(wanted, self._taken, self._counts)
 
     def declare(self, variable: t.Variable, type_: str | None = None) -> str:
