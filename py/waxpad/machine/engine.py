@@ -63,6 +63,9 @@ class Machine:
             self._halt(Trap("out of memory"))
         except RecursionError:
             self._halt(Trap("call stack exhausted: too many calls through the host"))
+        except BaseException:
+            self._halt(Trap("the run was interrupted"))  # a step that is half done cannot go on
+            raise
         finally:
             self.store.running.pop()
         return False

@@ -5,7 +5,7 @@ from typing import Any
 
 from waxpad.base.numbers import float_bits, parse_int
 from waxpad.machine.errors import CallError
-from waxpad.machine.numerics.floats import FORMATS, SINGLE, NaN, to_single
+from waxpad.machine.numerics.floats import DOUBLE, FORMATS, SINGLE, NaN, to_single
 from waxpad.machine.numerics.integers import signed
 from waxpad.machine.objects import (
     Array,
@@ -33,8 +33,9 @@ def to_python(value: Any, type: StorageType) -> Any:
     if isinstance(value, int):
         # A packed field has no sign until it is read, so it shows its bits.
         return signed(value, 31 if isinstance(type, Ref) else 64 if type == "i64" else 32)
-    if isinstance(value, float):
-        return float(value)
+    if isinstance(value, float) and value != value:
+        width = SINGLE if type == "f32" else DOUBLE
+        return width.layout.unpack(width.to_bits(value).to_bytes(width.size, "little"))[0]
     return value.value if isinstance(value, HostRef) else value
 
 
@@ -53,6 +54,10 @@ def from_python(value: Any, type: ValType, instance: ModuleInstance) -> Any:
             if not -(1 << (bits - 1)) <= value < 1 << bits:
                 raise CallError(f"is out of range for {type}")
             return value & ((1 << bits) - 1)
+    elif isinstance(value, NaN):
+        return value
+    elif isinstance(value, float) and value != value:
+        return FORMATS[type].from_bits(int.from_bytes(FORMATS[type].layout.pack(value), "little"))
     elif isinstance(value, int | float):
         try:
             return to_single(float(value)) if type == "f32" else float(value)
@@ -171,7 +176,7 @@ def brief(value: Any, type: StorageType) -> str:
 
 
 def _show_nan(value: NaN, type: StorageType) -> str:
-    width, fraction = (SINGLE, 23) if type == "f32" else (FORMATS["f64"], 52)
+    width, fraction = (SINGLE, 23) if type == "f32" else (DOUBLE, 52)
     payload = value.bits & ((1 << fraction) - 1)
     return "nan" if value.bits & ~width.sign == width.canonical_nan else f"nan:0x{payload:x}"
 
