@@ -114,7 +114,8 @@ def _head(p: Printer, keyword: str, node: fields.Func | fields.Tag, tail: str) -
     p.group(INDENT)
     p.text(f"{keyword} {node.name.text}")
     p.text(f": {exact}{node.type.text}{' ' if signature else ''}" if node.type else exact)
-    if node.type and not tail and p.source[node.type.end : node.end] == " ;":
+    spaced = node.type and p.source[node.type.end : node.end] == " ;"
+    if spaced and not p.has_comment_before(node.end):
         p.text(" ")  # upstream writes this space, and its files should count as formatted
     if signature is not None:
         p.text("(")
