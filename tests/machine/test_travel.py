@@ -215,3 +215,16 @@ def test_a_module_with_nothing_to_run():
     timeline = Timeline(parse_wat("(module)"), None)
     assert timeline.step() and timeline.back("statement") and timeline.run({(0, 0)})
     assert (timeline.inspect()["status"], timeline.steps) == ("returned", 0)
+
+
+def test_checkpoints_do_not_hoard_dead_objects(monkeypatch):
+    monkeypatch.setattr(history, "INTERVAL", 10)
+    monkeypatch.setattr(history, "MAX_KEPT_CELLS", 8000)
+    monkeypatch.setattr(limits, "MAX_HEAP_CELLS", 4000)
+    text = """(type $row (array i32)) (func (export "main") (local anyref)
+      (loop (local.set 0 (array.new_default $row (i32.const 1000))) (br 0)))"""
+    timeline = Timeline(parse_wat(text), "main")
+    timeline.seek(3000)
+    assert 1000 < timeline.history.kept_cells() < 11_000
+    timeline.seek(504)
+    assert timeline.inspect()["frames"][0]["locals"][0]["text"] == "row#101"

@@ -147,6 +147,9 @@ class Machine:
         trap.tag, trap.payload = tag.name, [to_python(value, type) for value, type in payload]
         raise trap
 
+    def roots(self) -> list[Values]:
+        return [values for frame in self.frames for values in (frame.stack, frame.locals)]
+
     def save(self) -> Registers:
         frames = tuple([frame.frozen() for frame in self.frames])
         counters = self.store.object_count, self.store.cells_until_census

@@ -35,6 +35,7 @@ class Store:
         self.running: list[Machine] = []
         self.constant_stack: Values = []  # of the constant expression being evaluated
         self.object_count = 0
+        self.census_count = 0
         self.cells_until_census = limits.MAX_HEAP_CELLS
         # Told of each range that an instruction is about to write. Set before any code runs.
         self.before_write: Callable[[Mutable, int, int], None] | None = None
@@ -49,7 +50,8 @@ class Store:
 
     def _take_census(self, wanted: int) -> None:
         # Counting what is reachable, not what Python still holds, makes a replay trap alike.
-        room = limits.MAX_HEAP_CELLS - wanted - sum(map(_cells, reachable(self.roots())))
+        self.census_count += 1
+        room = limits.MAX_HEAP_CELLS - wanted - sum(map(cells_of, reachable(self.roots())))
         if room < 0:
             raise Trap(f"out of memory: the heap is limited to {limits.MAX_HEAP_CELLS:,} cells")
         self.cells_until_census = max(room, limits.MAX_HEAP_CELLS // 4)
@@ -57,9 +59,7 @@ class Store:
     def roots(self) -> Iterator[Values]:
         yield self.constant_stack
         for machine in self.running:
-            for frame in machine.frames:
-                yield frame.stack
-                yield frame.locals
+            yield from machine.roots()
         for instance in self.instances:
             yield from (place.values for place in (*instance.globals, *instance.tables))
             yield from (segment.values[0] for segment in instance.elems)
@@ -75,18 +75,18 @@ def contents(held: HeapObject) -> Values:
     return [*bound, *[value for frame in frames for value in frame.locals + frame.stack]]
 
 
-def _cells(held: HeapObject) -> int:
+def cells_of(held: HeapObject) -> int:
     body = held.values[0] if type(held) is Continuation else None
     return len(contents(held)) + limits.OBJECT_CELLS * (1 + len(body) if type(body) is tuple else 1)
 
 
 def reachable(roots: Iterable[Values]) -> Iterator[HeapObject]:
-    seen: set[int] = set()
+    seen: set[HeapObject] = set()
     pending = list(roots)
     while pending:
         for value in pending.pop():
-            if isinstance(value, HeapObject) and value.id not in seen:
-                seen.add(value.id)
+            if isinstance(value, HeapObject) and value not in seen:
+                seen.add(value)
                 pending.append(contents(value))
                 yield value
 

@@ -13,11 +13,13 @@ from bisect import bisect_right
 from typing import Any
 
 from waxpad.machine.engine import Machine
-from waxpad.machine.objects import Memory, Mutable
+from waxpad.machine.objects import Continuation, Memory, Mutable
+from waxpad.machine.store import cells_of, contents, reachable
 
 INTERVAL = 2000  # steps between checkpoints, near the present
 MAX_CHECKPOINTS = 48
 MAX_BYTES = 64 * 1024 * 1024  # of their deltas and frames, unless three alone need more
+MAX_KEPT_CELLS = 8_000_000  # of the objects that only checkpoints can reach; likewise
 _ENTRY_BYTES = 200
 
 Delta = dict[tuple[Mutable, int], Any]
@@ -54,6 +56,7 @@ class History:
         self._at = 0  # the latest checkpoint that is not ahead of the machine
         self._since: Delta = {}
         self._objects_before = machine.store.object_count
+        self._census_count = 0
 
     def before_write(self, place: Mutable, start: int, count: int) -> None:
         if place.id <= self._objects_before:
@@ -78,10 +81,32 @@ class History:
             return
         self.checkpoints.insert(following, Checkpoint(machine, self._sizes(), self._since))
         self._at, self._since, self._objects_before = following, {}, machine.store.object_count
-        while len(self.checkpoints) > MAX_CHECKPOINTS or (
-            len(self.checkpoints) > 3 and self.size_in_bytes() > MAX_BYTES
+        self._thin_out()
+
+    def _thin_out(self) -> None:
+        points, store = self.checkpoints, self._machine.store
+        while len(points) > MAX_CHECKPOINTS or (
+            len(points) > 3 and self.size_in_bytes() > MAX_BYTES
         ):
             self._forget(self._least_useful())
+        # This walks the heap, so it waits until enough was allocated for the store to do so too.
+        if self._census_count != store.census_count:
+            self._census_count = store.census_count
+            while len(points) > 3 and self.kept_cells() > MAX_KEPT_CELLS:
+                for _ in range(len(points) // 2 - 1):
+                    self._forget(self._least_useful())
+
+    def kept_cells(self) -> int:
+        """The size of the objects that are alive for the sake of going back alone."""
+        roots: list[Any] = []
+        for point in self.checkpoints:
+            roots += [frame.locals + frame.stack for frame in point.registers.frames]
+            for (place, _), chunk in point.delta.items():
+                if type(place) is Continuation:
+                    chunk = contents(Continuation(None, chunk, place.id))
+                roots += [[place], chunk] if type(chunk) is list else []
+        live = set(reachable([*self._machine.store.roots(), *self._machine.roots()]))
+        return sum([cells_of(held) for held in reachable(roots) if held not in live])
 
     def size_in_bytes(self) -> int:
         return sum([point.delta_bytes + point.frame_bytes for point in self.checkpoints])

@@ -127,7 +127,8 @@ def narrate(
         return _calling(event, machine, popped, pushed) + "."
     type, _, action = name.partition(".")
     verb = action.removeprefix("atomic.").split("_")[0].rstrip("0123456789")
-    sentence = _BY_NAME.get(name) or (_BY_NAME.get(verb) if type in _NUMBER_TYPES else None)
+    is_plain = type in _NUMBER_TYPES and not name.endswith("_lane")
+    sentence = _BY_NAME.get(name) or (_BY_NAME.get(verb) if is_plain else None)
     if sentence is None:
         sentence = "Ran {name}" + " on {all}" * bool(popped) + ", giving {r}" * bool(pushed)
     immediates = [
@@ -186,7 +187,7 @@ def _branching(event: Event, machine: Machine, popped: list[str]) -> str:
     outcome = "branched out of the block"
     if landed <= before.pc:
         outcome = "branched back to the start of the loop"
-    elif landed == before.pc + 1 and name not in ("br", "br_table"):
+    elif (name == "br_if" and not before.stack[-1]) or ("_on_" in name and landed == before.pc + 1):
         outcome = "did not branch"
     if name == "br":
         return outcome.capitalize()
