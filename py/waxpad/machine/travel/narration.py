@@ -159,7 +159,7 @@ def _immediate(
     if kind is Imm.LOCAL:
         return local_name(func, arg)
     if kind is Imm.FIELD:
-        return func.instance.types[args[0]].field_name(arg)
+        return func.instance.types[int(args[0])].field_name(arg)
     if kind is Imm.CAST_TYPE:
         return spell(arg)
     return func.instance.name(SPACES[kind], arg) if kind in SPACES else ""
