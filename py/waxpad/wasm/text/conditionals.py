@@ -107,12 +107,16 @@ def resolve(tokens: Tokens, defines: Defines) -> Tokens:
         return tokens
     words: list[str] = []
     starts: list[int] = []
+    old_depths: list[int] = []
     done = 0
     for gap in [*dropped_ranges(tokens, defines), range(len(tokens.words), 0)]:
         words += tokens.words[done : gap.start]
         starts += tokens.starts[done : gap.start]
+        old_depths += tokens.depths[done : gap.start]
         done = gap.stop
-    return Tokens(words, starts, depths_of(words), tokens.trivia)
+    depths = depths_of(words)
+    unwrapped = [old - new for old, new in zip(old_depths, depths, strict=True)]
+    return Tokens(words, starts, depths, tokens.trivia, unwrapped)
 
 
 def _decide(condition: Condition, defines: Defines, partial: bool) -> bool | None:

@@ -33,7 +33,7 @@ class Cursor:
     """Each reading method moves past what it reads, or raises CompileError."""
 
     def __init__(self, tokens: Tokens) -> None:
-        self.words, self.starts, self.depths, self.trivia = tokens
+        self.words, self.starts, self.depths, self.trivia, self.unwrapped = tokens
         self.at = 0
 
     @property

@@ -37,6 +37,7 @@ class Tokens(NamedTuple):
     starts: list[int]
     depths: list[int]  # after each token
     trivia: list[Span]  # comments, and annotations that mean nothing to us
+    unwrapped: list[int]  # how many lists around each went with a resolved `@if`; may be empty
 
 
 def tokenize(text: str) -> Tokens:
@@ -45,7 +46,7 @@ def tokenize(text: str) -> Tokens:
     words = pieces[1::2] + [""] * _LOOKAHEAD
     starts = list(accumulate(map(len, pieces)))[::2] + [len(text)] * (_LOOKAHEAD - 1)
     depths = depths_of(words)
-    tokens = Tokens(words, starts, depths, trivia)
+    tokens = Tokens(words, starts, depths, trivia, [])
     if depths[-1] or min(depths) < 0:
         raise _unbalanced(text, tokens)
     return tokens
@@ -122,7 +123,7 @@ def _annotation_end(text: str, start: int) -> int:
 
 
 def _unbalanced(text: str, tokens: Tokens) -> CompileError:
-    words, starts, depths, _ = tokens
+    words, starts, depths = tokens[:3]
     if min(depths) < 0:
         start = starts[depths.index(-1)]
         hint = "Remove it, or look above for a `)` that comes too early."

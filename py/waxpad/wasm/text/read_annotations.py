@@ -2,7 +2,10 @@
 
 import math
 
+from waxpad.base.diagnostics import CompileError
 from waxpad.base.numbers import bits_to_float
+from waxpad.wasm.binary.read_custom import read_target_features
+from waxpad.wasm.binary.reader import Reader as ByteReader
 from waxpad.wasm.instructions import Hints, Instr
 from waxpad.wasm.module import CustomSection, Priority
 from waxpad.wasm.ops import OPS
@@ -177,4 +180,15 @@ def read_custom_section(reader: Reader, opener: int) -> None:
         reader.at += 1
         reader.leave()
     section = CustomSection(name, reader.strings(), spelling.SECTIONS.get(order[place], 0))
-    reader.module.custom_sections.append(section)
+    if name == "target_features" and (features := _features_in(section.payload)):
+        declared = [entry for entry in reader.module.target_features if entry not in features]
+        reader.module.target_features = declared + features
+    else:
+        reader.module.custom_sections.append(section)
+
+
+def _features_in(payload: bytes) -> list[tuple[str, str]]:
+    try:
+        return read_target_features(ByteReader(payload, 0, len(payload), "the section"))
+    except CompileError:
+        return []

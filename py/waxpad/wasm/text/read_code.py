@@ -1,6 +1,7 @@
 """Reads instructions, folded or flat, into a flat list. Nesting costs no recursion."""
 
 import re
+from bisect import bisect_left
 from typing import Literal
 
 from waxpad.base.diagnostics import CompileError, Note
@@ -109,14 +110,22 @@ class CodeReader:
                     self._open_list(top, at)
                 else:
                     stack.append(self._instruction(op, at, at + 1))
-            elif top is not None and (isinstance(top, Instr) or top.state == "between"):
+            elif top is not None and self._wants_lists(top, at):
                 raise self._not_folded(top)
             elif op := PLAIN_OPS.get(word):
                 code.append(self._instruction(op, at, at))
             else:
-                self._flat_keyword(top, at)
+                self._flat_keyword(top if isinstance(top, _Block) else None, at)
         code.append(Instr(_END, (), *reader.span(at - single)))
         return code
+
+    def _wants_lists(self, top: _Block | Instr, at: int) -> bool:
+        """Operands must be folded, unless they stood in a branch of an `@if`."""
+        if isinstance(top, _Block) and top.arm != "if":
+            return top.state == "between"
+        reader = self.reader
+        opener = bisect_left(reader.starts, (top.instr if isinstance(top, _Block) else top).start)
+        return not reader.unwrapped or reader.unwrapped[at] == reader.unwrapped[opener]
 
     def _instruction(self, op: Op, first: int, mnemonic: int, block: _Block | None = None) -> Instr:
         reader = self.reader
