@@ -15,7 +15,7 @@ declare module "waxpad:workers" {
 declare module "waxpad:python" {
   /** Changes whenever the compiler or the Python beneath it does. */
   export const version: string;
-  /** Pyodide's script and binary, the trimmed library with Lark, and the zip of our package. */
+  /** Pyodide's script and binary, the trimmed library, and the zip of our package and Lark. */
   export const python: Readonly<Record<"runtime" | "wasm" | "stdlib" | "image", BuiltAsset>>;
   /** The folder in Pyodide's file system into which `python.image` is to be unpacked. */
   export const sitePackages: string;

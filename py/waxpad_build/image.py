@@ -4,12 +4,12 @@ import json
 import tempfile
 import tomllib
 import zipfile
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from hatchling.builders.wheel import WheelBuilder
 
+from waxpad_build.archives import packed, write_zip
 from waxpad_build.cache import cache_folder, digest, prune, stage
 from waxpad_build.environment import download_wheels, run_node
 from waxpad_build.in_pyodide.modules import module_name
@@ -19,9 +19,11 @@ from waxpad_build.trim import needed_modules
 
 class Image(NamedTuple):
     stdlib: Path
-    """The zip that Pyodide takes as its standard library; it holds Lark too."""
+    """The zip that Pyodide takes as its standard library."""
     package: Path
-    """A zip to unpack into `site_packages`."""
+    """A zip of our package and Lark, to unpack into `site_packages`."""
+    files: Path
+    """The folder of our precompiled package."""
     site_packages: str
     wheels: Path
     """The folder of the third-party wheels that went in."""
@@ -50,13 +52,15 @@ def build_image() -> Image:
     )
     facts = json.loads((library / "imports.json").read_bytes())
     ours = json.loads((package / "imports.json").read_bytes())
-    modules = needed_modules(facts["imports"], ours, facts["started_with"])
-    stdlib = stage(
-        "stdlib",
-        digest(library.name, Path(__file__), *sorted(modules)),
-        lambda out: _trim_library(library, modules, out),
+    modules = needed_modules(facts["imports"], [*ours, "sitecustomize"], facts["started_with"])
+    files = package / "files"
+    archives = stage(
+        "archives",
+        digest(package.name, HERE / "archives.py", *sorted(modules)),
+        lambda out: _write_archives(library, modules, files, out),
     )
-    return Image(stdlib / "stdlib.zip", package / "package.zip", facts["site_packages"], wheels)
+    stdlib = archives / "stdlib.zip"
+    return Image(stdlib, archives / "package.zip", files, facts["site_packages"], wheels)
 
 
 def _compile_library(wheels: Path, out: Path) -> None:
@@ -68,20 +72,14 @@ def _compile_library(wheels: Path, out: Path) -> None:
 def _compile_package(pyproject: dict[str, Any], library: Path, out: Path) -> None:
     say("Precompiling the compiler")
     memo = cache_folder(f"files/{library.name}")
-    with tempfile.TemporaryDirectory() as scratch:
-        wheels, result = Path(scratch, "wheels"), Path(scratch, "result")
-        result.mkdir()
-        _build_compiler_wheel(pyproject, wheels)
+    with tempfile.TemporaryDirectory() as wheels:
+        _build_compiler_wheel(pyproject, Path(wheels))
         job: dict[str, object] = {
             "module": "package",
-            "mounts": {"wheels": wheels, "memo": memo, "out": result},
+            "mounts": {"wheels": wheels, "memo": memo, "out": out},
             "stdLibURL": library / "library.zip",
         }
         run_node("precompile the compiler", "run_python.mjs", job)
-        (out / "imports.json").write_bytes((result / "imports.json").read_bytes())
-        paths = [path for path in (result / "files").rglob("*") if path.is_file()]
-        files = {p.relative_to(result / "files").as_posix(): p.read_bytes() for p in paths}
-    _write_zip(out / "package.zip", files)
     prune(memo, keep=2000)
 
 
@@ -95,18 +93,13 @@ def _build_compiler_wheel(pyproject: dict[str, Any], into: Path) -> None:
     list(WheelBuilder(str(ROOT), config=config).build(directory=str(into), versions=["standard"]))
 
 
-def _trim_library(library: Path, modules: set[str], out: Path) -> None:
+def _write_archives(library: Path, modules: set[str], package_files: Path, out: Path) -> None:
     with zipfile.ZipFile(library / "library.zip") as whole:
-        files = {
-            name: whole.read(name)
-            for name in whole.namelist()
-            if name.endswith(".pyc") and module_name(name) in modules
-        }
-    _write_zip(out / "stdlib.zip", files)
-
-
-def _write_zip(path: Path, files: Mapping[str, bytes]) -> None:
-    """A zip without dates, so that the same files give the same address."""
-    with zipfile.ZipFile(path, "w") as archive:
-        for name in sorted(files):
-            archive.writestr(zipfile.ZipInfo(name), files[name], zipfile.ZIP_DEFLATED, 9)
+        kept = [n for n in whole.namelist() if n.endswith(".pyc") and module_name(n) in modules]
+        stdlib = {name: whole.read(name) for name in kept if not name.startswith("lark/")}
+        files = {name: whole.read(name) for name in kept if name.startswith("lark/")}
+    for path in package_files.rglob("*"):
+        if path.is_file():
+            files[path.relative_to(package_files).as_posix()] = path.read_bytes()
+    write_zip(out / "stdlib.zip", stdlib)
+    write_zip(out / "package.zip", packed(files))

@@ -7,7 +7,6 @@ from waxpad_build.in_pyodide.modules import Imports
 # No import statement shows these: the interpreter's C code asks for them by name.
 _IMPORTED_FROM_C = (
     "_pylong",
-    "_strptime",
     "annotationlib",
     "copyreg",
     "traceback",

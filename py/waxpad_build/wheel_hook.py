@@ -2,7 +2,6 @@
 
 import sys
 import tempfile
-import zipfile
 from pathlib import Path
 from typing import Any
 
@@ -19,15 +18,15 @@ class SiteHook(BuildHookInterface):  # type: ignore[type-arg]
         from waxpad_build.project import BuildError
         from waxpad_build.site import build_site
 
-        package = Path(self._scratch.name, "waxpad")
+        site = Path(self._scratch.name, "site")
         try:
-            build_site(package / "site")
-            with zipfile.ZipFile(build_image().package) as image:
-                tables = [name for name in image.namelist() if name.endswith(".tables")]
-                image.extractall(package.parent, tables)
+            build_site(site)
+            files = build_image().files
         except BuildError as error:
             sys.exit(f"Building Waxpad's site failed: {error}")
-        build_data["force_include"][str(package)] = "waxpad"
+        build_data["force_include"][str(site)] = "waxpad/site"
+        for tables in files.rglob("*.tables"):
+            build_data["force_include"][str(tables)] = tables.relative_to(files).as_posix()
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
         self._scratch.cleanup()

@@ -26,6 +26,7 @@ async def main(started_with: list[str]) -> None:
 
     with zipfile.ZipFile(next(path for path in sys.path if path.endswith(".zip"))) as stock:
         files = {name: stock.read(name) for name in stock.namelist() if name.endswith(".py")}
+    files["sitecustomize.py"] = Path(__file__).with_name("sitecustomize.py").read_bytes()
     for path in site_packages.rglob("*"):
         if path.suffix in (".py", ".lark"):
             files[path.relative_to(site_packages).as_posix()] = path.read_bytes()

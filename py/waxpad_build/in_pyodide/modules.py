@@ -4,10 +4,11 @@ import ast
 import encodings.aliases
 import importlib.util
 import marshal
+import re
 from typing import TypedDict
 
 # Functions that only a person at a terminal calls; they import argparse, doctest and the like.
-_TERMINAL_ENTRY_POINTS = {"main", "_main", "test", "_test"}
+_TERMINAL_ENTRY_POINT = re.compile(r"_?(main|test|test_generator|parse_args)")
 _UNCHECKED_HASH = (1).to_bytes(4, "little")
 
 
@@ -53,7 +54,7 @@ def find_imports(source: bytes, path: str, *, ours: bool) -> Imports:
             base = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
             found[lazy].update(f"{base}.{alias.name}" for alias in node.names)
         elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
-            if ours or node.name not in _TERMINAL_ENTRY_POINTS:
+            if ours or not _TERMINAL_ENTRY_POINT.fullmatch(node.name):
                 pending += [(child, True) for child in node.body]
         elif isinstance(node, ast.If) and _never_holds(node.test):
             pending += [(child, lazy) for child in node.orelse]

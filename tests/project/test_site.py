@@ -1,0 +1,108 @@
+import ast
+import gzip
+import re
+import subprocess
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from waxpad_build.in_pyodide.modules import module_name
+from waxpad_build.project import PACKAGE
+
+SHIPPED = [
+    path
+    for path in PACKAGE.rglob("*.py")
+    if path.relative_to(PACKAGE).parts[0] not in ("cli", "__main__.py")
+]
+
+
+@pytest.fixture(scope="module")
+def archives(site_dir):
+    (stdlib,) = site_dir.glob("assets/stdlib-*.zip")
+    (image,) = site_dir.glob("assets/waxpad-*.zip")
+    return stdlib, image
+
+
+def run_in_image(archives, script):
+    command = ["node", Path(__file__).with_name("run_in_image.mjs"), *archives]
+    done = subprocess.run(command, input=script, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def test_the_library_is_trimmed_bytecode(archives):
+    names = zipfile.ZipFile(archives[0]).namelist()
+    assert {Path(name).suffix for name in names} == {".pyc"}
+    assert [name for name in names if name.startswith(("micropip", "unittest", "pydoc"))] == []
+
+
+def test_a_layer_is_unpacked_when_it_is_first_imported(archives):
+    script = """
+import os, waxpad.base.spans
+before = os.listdir(waxpad.__path__[0])
+import waxpad.machine.errors
+print("machine" in before, waxpad.machine.errors.__file__.rpartition("/")[2])
+"""
+    assert run_in_image(archives, script) == "False errors.pyc\n"
+
+
+def test_every_import_in_our_package_works_on_the_trimmed_library(archives):
+    modules = {module_name(path.relative_to(PACKAGE.parent).as_posix()) for path in SHIPPED}
+    for path in SHIPPED:
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import):
+                modules.update(alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom) and not node.level:
+                modules.add(node.module)
+    script = f"""
+import importlib, pathlib, traceback, waxpad
+from waxpad.base.grammars import load_parser, precompile
+for name in {sorted(modules - {"_typeshed"})}:
+    importlib.import_module(name)
+package = pathlib.Path(waxpad.__file__).parent
+shipped = set(package.rglob("*"))
+assert ".lark" in (kinds := {{path.suffix for path in shipped}}) and ".py" not in kinds
+precompile(package)
+assert set(package.rglob("*")) == shipped, "the shipped tables were not the ones wanted"
+# These import more of the library behind our back.
+assert len(str(7**4000)) == 3381 and "\\u00e9".encode("unicode_escape")
+try:
+    load_parser("missing")
+except OSError:
+    print(traceback.format_exc())
+"""
+    traceback = run_in_image(archives, script)
+    assert re.search(r'waxpad/base/grammars.py", line \d+, in load_parser', traceback)
+
+
+def test_the_download_before_the_first_compile_is_small(site_dir, site_url, context):
+    fetched = set()
+    context.on("request", lambda request: fetched.add(request.url.partition("#")[0]))
+    page = context.new_page()
+    page.goto(site_url)
+    page.wait_for_selector("body[data-compiler=ready]")
+    names = [url.removeprefix(site_url) or "index.html" for url in fetched if site_url in url]
+    sizes = {name: len(gzip.compress((site_dir / name).read_bytes(), 6)) for name in names}
+    python = sum(size for name, size in sizes.items() if re.search(r"/pyodide-|\.zip$", name))
+    print(f"{sum(sizes.values()):,} bytes with gzip, of which Python is {python:,}")
+    assert python > 4_000_000, "the worker's requests were not seen"
+    assert sum(sizes.values()) < 6_000_000, sizes
+    assert sum(sizes.values()) - python < 300_000, sizes
+
+
+def test_every_asset_has_a_hash_in_its_address(site_dir):
+    assets = [path for path in (site_dir / "assets").rglob("*") if path.is_file()]
+    names = [path.relative_to(site_dir).as_posix() for path in assets]
+    assert len(names) > 5
+    assert [name for name in names if not re.search(r"-([0-9A-Z]{8}|[0-9a-f]{16})\b", name)] == []
+
+
+def test_the_notices_cover_what_the_site_ships(site_dir):
+    notices = (site_dir / "notices.txt").read_text()
+    titles = re.findall(r"^={79}\n(\S+).*\n={79}$", notices, re.MULTILINE)
+    indirect = {"style-mod", "@lezer/common"}
+    assert {"Waxpad", "pyodide", "lark", "preact", "@codemirror/view", *indirect} <= set(titles)
+    for licence in ("Mozilla Public License", "PYTHON SOFTWARE FOUNDATION", "SIL OPEN FONT"):
+        assert licence in notices
+    assert "ocsigen/wax" in notices
