@@ -1,1 +1,31 @@
 """Waxpad: a toolchain for Wax, the Rust-like syntax for WebAssembly."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from waxpad.api import check, convert
+    from waxpad.base.diagnostics import CompileError, Diagnostic
+    from waxpad.machine import Trap, instantiate
+
+__all__ = ["CompileError", "Diagnostic", "Trap", "check", "convert", "instantiate"]
+
+_HOMES = {
+    "check": "api",
+    "convert": "api",
+    "CompileError": "base.diagnostics",
+    "Diagnostic": "base.diagnostics",
+    "Trap": "machine",
+    "instantiate": "machine",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        """Each is imported on first use, so that the page loads only what it needs."""
+        if name not in _HOMES:
+            raise AttributeError(f"module 'waxpad' has no attribute {name!r}")
+        return getattr(import_module(f"waxpad.{_HOMES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return __all__

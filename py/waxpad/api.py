@@ -1,0 +1,90 @@
+"""The functions that `waxpad` offers."""
+
+from collections.abc import Iterable, Mapping
+from typing import Literal, overload
+
+from waxpad.base.decoding import decode_source
+from waxpad.base.diagnostics import CompileError, Diagnostic
+from waxpad.workspace import Snapshot, Workspace
+from waxpad.workspace.workspace import allow_deep_trees
+
+TARGETS = ("wax", "wat", "wasm")
+
+
+def check(
+    data: str | bytes,
+    *,
+    source: str = "wax",
+    defines: Mapping[str, str] | None = None,
+    features: Iterable[str] = (),
+) -> list[Diagnostic]:
+    """The errors, warnings and suggestions for a text or for the bytes of a file."""
+    return (
+        Workspace().compile(data, language=source, defines=defines, features=features).diagnostics
+    )
+
+
+@overload
+def convert(
+    data: str | bytes,
+    *,
+    source: str = ...,
+    target: Literal["wasm"] = ...,
+    defines: Mapping[str, str] | None = ...,
+    features: Iterable[str] = ...,
+) -> bytes: ...
+@overload
+def convert(
+    data: str | bytes,
+    *,
+    source: str = ...,
+    target: Literal["wax", "wat"],
+    defines: Mapping[str, str] | None = ...,
+    features: Iterable[str] = ...,
+) -> str: ...
+def convert(
+    data: str | bytes,
+    *,
+    source: str = "wax",
+    target: str = "wasm",
+    defines: Mapping[str, str] | None = None,
+    features: Iterable[str] = (),
+) -> str | bytes:
+    """Convert between formats; a text to its own format is formatted. Raises CompileError."""
+    if target not in TARGETS:
+        raise ValueError(f"Unknown target format {target!r}; use {', '.join(TARGETS)}.")
+    if source == target != "wasm":
+        return format_text(decode_source(data), source)
+    snapshot = Workspace().compile(data, language=source, defines=defines, features=features)
+    return emit(snapshot, target)
+
+
+def format_text(text: str, language: str, *, folded: bool | None = None) -> str:
+    allow_deep_trees()
+    if language == "wax":
+        from waxpad.syntax.format import format_wax
+
+        return format_wax(text)
+    from waxpad.wasm.text.format import format_wat
+
+    return format_wat(text, folded)
+
+
+def emit(snapshot: Snapshot, target: str, *, folded: bool = True) -> str | bytes:
+    """A compiled module in some format. Raises CompileError if there is none."""
+    if snapshot.module is None or snapshot.wasm is None:
+        unresolved = (
+            [snapshot.unresolved] if snapshot.unresolved and not snapshot.has_errors else []
+        )
+        raise CompileError(unresolved + snapshot.diagnostics)
+    if target == "wasm":
+        return snapshot.wasm
+    if target == "wat":
+        from waxpad.wasm.text.printer import print_wat
+
+        return print_wat(snapshot.module, folded=folded)
+    if snapshot.translation is not None:
+        return snapshot.translation.wax
+    from waxpad.decompile import decompile
+
+    return decompile(snapshot.module)

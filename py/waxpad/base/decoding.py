@@ -1,0 +1,44 @@
+"""Turns a file's bytes into source text."""
+
+import codecs
+
+from waxpad.base.diagnostics import CompileError, Diagnostic
+from waxpad.base.limits import MAX_SOURCE_BYTES
+from waxpad.base.spans import Lines
+
+_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+
+
+def decode_source(data: str | bytes) -> str:
+    """UTF-8, or UTF-16 with its mark. Raises CompileError if it is neither, or is too large."""
+    if len(data) > 2 * MAX_SOURCE_BYTES + 2:
+        raise _too_large()
+    encoding = "utf-16" if data[:2] in _UTF16_MARKS else "utf-8-sig"
+    try:
+        text = data if isinstance(data, str) else data.decode(encoding)
+        size = len(text) if text.isascii() else len(text.encode())
+    except UnicodeDecodeError as error:
+        before = error.object[: error.start].decode(encoding, "replace")
+        message = (
+            f"This is not Unicode text: the byte 0x{error.object[error.start]:02x} is invalid."
+        )
+        raise _not_text(before, message) from None
+    except UnicodeEncodeError as error:
+        message = "This is not Unicode text: here is half of a surrogate pair."
+        raise _not_text(error.object[: error.start], message) from None
+    if size > MAX_SOURCE_BYTES:
+        raise _too_large()
+    if "\0" in text[:4]:
+        raise _not_text("", "This is not text: it is a binary file, or UTF-16 without its mark.")
+    return text
+
+
+def _not_text(before: str, message: str) -> CompileError:
+    hint = "Save the source as UTF-8."
+    diagnostic = Diagnostic("error", "not-text", message, len(before), len(before), hint)
+    return CompileError([diagnostic.located(Lines(before))])
+
+
+def _too_large() -> CompileError:
+    message = f"The source is larger than {MAX_SOURCE_BYTES >> 20} MB, which is the limit."
+    return CompileError([Diagnostic("error", "too-large", message, 0, 0, line=1, column=1)])

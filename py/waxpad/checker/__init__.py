@@ -1,0 +1,1 @@
+"""The type checker. It decides everything once, so that lowering looks nothing up."""

@@ -1,0 +1,225 @@
+"""Warnings and suggestions about code that is valid. The checker calls them with what it knows."""
+
+import math
+import re
+
+from waxpad.base.diagnostics import Edit, Fix
+from waxpad.base.numbers import bits_to_float, float_to_bits, parse_int
+from waxpad.base.wording import At, Spanned, insertion, replacement
+from waxpad.checker import effects
+from waxpad.checker.cells import Cell
+from waxpad.checker.context import Checker, Frame
+from waxpad.checker.scope import Scope
+from waxpad.checker.spellings import COMPARISONS
+from waxpad.syntax import ast
+from waxpad.syntax.literals import number_value
+from waxpad.wasm.types import BOTTOM, F32, F64, I32, I64, FuncType, Ref, ValType
+
+_SHIFTS = ("<<", ">>s", ">>u")
+_DIVISIONS = ("/s", "/u", "%s", "%u")
+_ARITHMETIC = ("+", "-", "*", "/", *_DIVISIONS)
+_BITWISE = ("&", "|", "^")
+_RIGHT_IDENTITIES = {**dict.fromkeys(("+", "-", "|", "^", *_SHIFTS), 0), "*": 1, "/s": 1, "/u": 1}
+_BIDIRECTIONAL = re.compile(rb"\xe2\x80[\xaa\xab\xad\xae]|\xe2\x81[\xa6-\xa9\xac]")
+_GUIDED = (
+    ast.Block, ast.If, ast.TryTable, ast.Try, ast.NewStruct, ast.NewArray, ast.NewFixedArray, ast.NewSegmentArray, ast.String,
+    ast.Select, ast.Hinted, ast.Hole,
+)  # fmt: skip
+
+
+def integer_literal(node: ast.Expr) -> int | None:
+    sign = 1
+    while isinstance(node, ast.Unary) and node.op != "!":
+        sign, node = -sign if node.op == "-" else sign, node.value
+    if isinstance(node, ast.Number) and not node.is_float:
+        return sign * parse_int(node.text)
+    return None
+
+
+def _same_variable(a: ast.Expr, b: ast.Expr) -> bool:
+    return isinstance(a, ast.Name) and isinstance(b, ast.Name) and a.text == b.text
+
+
+def binary(c: Checker, node: ast.Binary, cell: Cell) -> None:
+    op, left, right = node.op.text, integer_literal(node.left), integer_literal(node.right)
+    if isinstance(node.left, ast.Binary) or isinstance(node.right, ast.Binary):
+        _precedence(c, node)
+    is_same = _same_variable(node.left, node.right)
+    if (left is None and right is None and not is_same) or cell.settled() in (F32, F64):
+        return
+    if op in _SHIFTS and right is not None and not 0 <= right < 32:
+        c.when_settled.append(lambda: _shift_count(c, node, 64 if cell.type == I64 else 32, right))
+    elif op in _DIVISIONS and right == 0:
+        c.warn("constant-trap", node.op, why="it divides by zero")
+    elif op in COMPARISONS:
+        if is_same or (right == 0 and op in (">=u", "<u")) or (left == 0 and op in ("<=u", ">u")):
+            outcome = "true" if op.startswith(("==", ">=", "<=")) else "false"
+            why = "both sides are the same" if is_same else "no unsigned number is below zero"
+            c.warn("tautological-comparison", node.op, outcome=outcome, why=why)
+    elif (
+        (right is not None and _RIGHT_IDENTITIES.get(op) == right)
+        or (left is not None and op in ("+", "*", "|", "^") and _RIGHT_IDENTITIES[op] == left)
+        or (is_same and op in ("&", "|"))
+    ):
+        c.warn("redundant-operation", node.op, what="This operation leaves its operand as it is")
+    elif (op in ("*", "&") and 0 in (left, right)) or (is_same and op in ("-", "^")):
+        c.warn("redundant-operation", node.op, what="This operation always gives zero")
+
+
+def _shift_count(c: Checker, node: ast.Binary, width: int, count: int) -> None:
+    if not 0 <= count < width:
+        c.warn("shift-count-overflow", node.op, count=count, width=width, actual=count % width)
+
+
+def _precedence(c: Checker, node: ast.Binary) -> None:
+    op = node.op.text
+    tighter = _ARITHMETIC if op in _SHIFTS else _BITWISE if op in COMPARISONS else ()
+    for side in (node.left, node.right):
+        is_bare = side.start == node.start if side is node.left else side.end == node.end
+        is_compound = c.text[node.op.end - 1 : node.op.end] == "=" and op in _SHIFTS
+        if isinstance(side, ast.Binary) and side.op.text in tighter and is_bare and not is_compound:
+            fix = Fix("Add parentheses", (insertion(side.start, "("), insertion(side.end, ")")))
+            c.warn("precedence", node.op, fix, inner=side.op.text, outer=op)
+
+
+def constant_condition(c: Checker, node: Spanned, is_loop: bool = False) -> None:
+    value = integer_literal(node) if isinstance(node, ast.Number | ast.Unary) else None
+    if value is not None and not (is_loop and value):
+        c.warn("constant-condition", node, outcome="true" if value else "false")
+
+
+def select(c: Checker, node: ast.Select) -> None:
+    constant_condition(c, node.condition)
+    for arm in (node.then, node.otherwise):
+        if hazard := effects.first_hazard(arm):
+            c.warn("eager-select", hazard)
+
+
+def unused_result(c: Checker, node: ast.Expr) -> None:
+    if effects.is_pure(c, node):
+        c.warn("unused-result", node)
+
+
+def truncation(c: Checker, node: ast.Cast, target: ValType, sign: str) -> None:
+    value = _float_constant(node.value)
+    span = 1 << (32 if target == I32 else 64)
+    low = -span // 2 if sign == "s" else 0
+    if value is not None and not (math.isfinite(value) and low <= int(value) < low + span):
+        c.warn("constant-trap", node, why=f"the value does not fit in `{target}`")
+
+
+def _float_constant(node: ast.Expr) -> float | None:
+    if isinstance(node, ast.Number):
+        return number_value(node.text) if node.is_float else None
+    value = _float_constant(node.value) if isinstance(node, ast.Unary | ast.Cast) else None
+    if value is not None and isinstance(node, ast.Unary) and node.op != "!":
+        return -value if node.op == "-" else value
+    if value is not None and isinstance(node, ast.Cast) and node.target[0] in (F32, F64):
+        return bits_to_float(float_to_bits(value, 32), 32) if node.target[0] == F32 else value
+    return None
+
+
+def cast(c: Checker, node: ast.Cast | ast.Test, found: Ref, target: Ref) -> None:
+    source, goal = Ref(found.heap), Ref(target.heap)
+    is_related = c.matches(source, goal) or c.matches(goal, source)
+    if not is_related and not (found.nullable and target.nullable):
+        if id(node.value) not in c.doomed_casts:
+            outcome = "cast always traps" if isinstance(node, ast.Cast) else "test is always false"
+            types = {"found": c.describe(found), "wanted": c.describe(target)}
+            c.warn("cast-always-fails", node, outcome=outcome, **types)
+        c.doomed_casts.add(id(node))
+    elif id(node.value) in c.doomed_casts:
+        c.doomed_casts.add(id(node))
+    elif isinstance(node, ast.Cast) and found == target and found.heap not in BOTTOM.values():
+        redundant_cast(c, node)
+
+
+def redundant_cast(c: Checker, node: ast.Cast) -> None:
+    keyword = c.text.rfind("as", node.value.end, node.target.start)
+    suffix = At(len(c.text[:keyword].rstrip(" ")), node.end)
+    fix = replacement(suffix, "", "Remove the cast")
+    c.warn("redundant-operation", node, fix, what="The value has this type already")
+
+
+def assignment(c: Checker, node: ast.Assign) -> None:
+    value = node.value
+    if _same_variable(node.target, value):
+        c.warn("redundant-operation", node, what="This assigns a variable to itself")
+    elif isinstance(value, ast.Binary) and _same_variable(node.target, value.left):
+        if value.op.text in (*_ARITHMETIC, *_SHIFTS, *_BITWISE) and value.end == node.end:
+            fix = replacement(At(node.target.end, value.op.end), f" {value.op.text}=")
+            c.warn("compound-assignment", node, fix._replace(title="Shorten it"), op=value.op.text)
+
+
+def field_punning(c: Checker, field: ast.FieldInit) -> None:
+    if field.value is not None and _same_variable(field.name, field.value):
+        c.warn("field-punning", field, replacement(field, field.name.text), name=field.name.text)
+
+
+def redundant_annotation(
+    s: Scope, name: Spanned, written: ast.ValType, type: ValType, cell: Cell, value: ast.Expr
+) -> None:
+    if cell.settled() == type and cell.type != "dead" and not isinstance(value, _GUIDED):
+        start = name.end if name.end <= written.start else name.start + 1  # after a lone `_`
+        _redundant(s, written, At(start, written.end))
+
+
+def redundant_type_name(c: Checker, name: ast.Name) -> None:
+    _redundant(c, name, At(name.start, c.text.find("|", name.end) + 1))
+
+
+def redundant_block_type(c: Checker, node: ast.Block | ast.If | ast.TryTable | ast.Try) -> None:
+    if node.type is not None:
+        start = node.type.start
+        if isinstance(node, ast.If):
+            start = c.text.rfind("=>", node.condition.end, start)
+        _redundant(c, node.type, At(len(c.text[:start].rstrip(" ")), node.type.end))
+
+
+def _redundant(s: Scope, at: Spanned, removed: Spanned) -> None:
+    s.warn("redundant-annotation", at, replacement(removed, "", "Remove the type"))
+
+
+def unused_label(c: Checker, frame: Frame) -> None:
+    label = frame.label
+    if label is not None and not frame.is_target and not label.text.startswith("_"):
+        prefix = re.compile(r"\s*:\s*").match(c.text, label.end)
+        fix = replacement(At(label.start, prefix.end()), "", "Remove the label") if prefix else None
+        c.when_settled.append(lambda: c.warn("unused-label", label, fix, name=label.text))
+
+
+def unused_locals(c: Checker) -> None:
+    for local in c.declared:
+        if local.name is not None and not local.is_read and not local.name.text.startswith("_"):
+            edits = [insertion(at, "_") for at in (local.name.start, *local.assigned_at)]
+            fix = Fix("Mark it as unused", tuple(edits))
+            c.warn("unused-local", local.name, fix, name=local.name.text)
+
+
+def loop_never_repeats(c: Checker, node: ast.Block, type: FuncType | None) -> None:
+    fix = None
+    if type == FuncType():
+        fix = Fix("Branch back at its end", repeat_edits(c, node, fresh_label(c, "again")))
+    head = At(node.start, node.body.start)
+    c.when_settled.append(lambda: c.warn("loop-never-repeats", head, fix))
+
+
+def repeat_edits(c: Checker, node: ast.Block, label: str) -> tuple[Edit, ...]:
+    """Edits that make a `loop` go round, with this label if it has none."""
+    last = node.body.statements[-1] if node.body.statements else None
+    tail = c.text[last.end : node.body.end] if last else ";"
+    edits = [] if node.label else [insertion(node.start, f"'{label}: ")]
+    separator = "" if ";" in tail or isinstance(last, ast.BlockExpr) else "; "
+    name = node.label.text if node.label else label
+    return (*edits, insertion(node.body.end - 1, f"{separator}br '{name}; "))
+
+
+def fresh_label(c: Checker, name: str) -> str:
+    while f"'{name}" in c.text:
+        name += "_"
+    return name
+
+
+def confusable(s: Scope, string: ast.String) -> None:
+    if found := _BIDIRECTIONAL.search(string.value):
+        s.warn("confusable-unicode", string, point=f"U+{ord(found[0].decode()):04X}")

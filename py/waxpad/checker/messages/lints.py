@@ -1,0 +1,52 @@
+"""Warnings and suggestions, under their `-W` names."""
+
+from waxpad.base.wording import Catalogue
+
+_SILENCE = "If that is meant, begin its name with `_`."
+
+LINTS: Catalogue = {
+    "unused-local": ("`{name}` is never read.", _SILENCE),
+    "unused-field": (
+        "The {noun} `{name}` is never used.",
+        "Nothing that is exported leads to it. " + _SILENCE,
+    ),
+    "unused-import": ("The imported {noun} `{name}` is never used.", _SILENCE),
+    "unused-label": ("Nothing branches to `'{name}`.", _SILENCE),
+    "unnecessary-mut": ("`{name}` is never assigned, so it could be a `const`.",),
+    "shift-count-overflow": (
+        "This shifts by {actual}, not by {count}.",
+        "Wasm takes the count modulo the width, which is {width}.",
+    ),
+    "constant-trap": ("This always traps: {why}.",),
+    "tautological-comparison": ("This is always {outcome}: {why}.",),
+    "constant-condition": ("This condition is always {outcome}.",),
+    "unused-result": ("This has no effect, and its value is dropped.",),
+    "dead-code": ("Control never gets here.",),
+    "cast-always-fails": ("This {outcome}: what is {found} is never {wanted}.",),
+    "eager-select": (
+        "This is evaluated whichever way the condition goes.",
+        "`?:` is Wasm's `select`, which chooses between two values that it has already. An `if` "
+        "evaluates only one.",
+    ),
+    "precedence": ("`{inner}` binds tighter than `{outer}`, which is easy to misread.",),
+    "confusable-unicode": (
+        "This string holds {point}, which changes the direction of text.",
+        "It can make source look other than it is.",
+    ),
+    "redundant-operation": ("{what}.",),
+    "compound-assignment": ("This can be written with `{op}=`.",),
+    "field-punning": ("`{name}: {name}` can be written `{name}`.",),
+    "redundant-annotation": ("This type would be inferred.",),
+    "truncated-coverage": (
+        "Only {limit} combinations of the `#[if]` variables were checked.",
+        "Set some of them to check the rest.",
+    ),
+    "loop-never-repeats": (
+        "This `loop` runs only once.",
+        "A Wasm loop is a label to branch back to. Without a `br`, it ends like any block.",
+    ),
+    "main-not-exported": (
+        "`main` is not exported, so nothing can call it.",
+        "Wasm has no special entry point: the host calls what a module exports.",
+    ),
+}

@@ -1,0 +1,67 @@
+"""Explains why a value is not of the type that is wanted, and how to get from one to the other."""
+
+from typing import Any
+
+from waxpad.base.diagnostics import Edit, Fix
+from waxpad.base.wording import Spanned, insertion
+from waxpad.checker.cells import FLOAT, INT, LARGE, NULL, Cell
+from waxpad.checker.scope import Scope
+from waxpad.syntax import ast
+from waxpad.wasm.types import F32, F64, I32, I64, Ref, ValType
+
+_TIGHT = (ast.Name, ast.Number, ast.Char, ast.Call, ast.Member, ast.Index, ast.NonNull)
+_LOOSE = (ast.Binary, ast.Select, ast.Unary, ast.Cast)
+
+
+def report(s: Scope, cell: Cell, wanted: ValType, at: Spanned) -> None:
+    found = cell.type
+    hint, fixes = None, conversions(found, wanted, at)
+    if found in ("i8", "i16"):
+        packed(s, cell, at, wanted if wanted == I64 else I32)
+        return
+    if fixes:
+        hint = "Wasm never converts a number unasked: that is an instruction, written with `as`."
+    elif isinstance(wanted, Ref) and found == NULL:
+        hint = (
+            f"Only a nullable type, such as `{s.spell(wanted._replace(nullable=True))}`, has null."
+        )
+    elif isinstance(wanted, Ref) and isinstance(found, Ref):
+        if s.matches(found._replace(nullable=False), wanted):
+            hint, fixes = "It may be null. A `!` after it traps if it is.", _suffixes(at, "!")
+        elif s.matches(wanted, found) and s.top(wanted) != "cont":
+            hint = "A cast narrows it, and traps if the value is of another type."
+            fixes = _suffixes(at, f" as {s.spell(wanted)}") if "(" not in s.spell(wanted) else []
+    details = {"found": s.describe(found), "wanted": s.describe(wanted)}
+    s.error("type-mismatch", at, hint=hint, fixes=fixes, **details)
+
+
+def packed(s: Scope, cell: Cell, at: Spanned, wanted: ValType = I32) -> Cell:
+    fixes = _suffixes(at, f" as {wanted}_u", f" as {wanted}_s")
+    return s.error("packed-read", at, type=cell.type, fixes=fixes)
+
+
+def casts_between(found: Any, wanted: Any) -> list[str]:
+    """The casts that turn one kind of number into another, signed first."""
+    found = {INT: I32, LARGE: I64, FLOAT: F64}.get(found, found)
+    numbers = (I32, I64, F32, F64)
+    if found not in numbers or wanted not in numbers or found == wanted:
+        return []
+    if found[0] == wanted[0] and wanted != I64:
+        return [wanted]
+    return [f"{wanted}_s", f"{wanted}_u"]
+
+
+def conversions(found: Any, wanted: Any, at: Spanned) -> list[Fix]:
+    return _suffixes(at, *[f" as {cast}" for cast in casts_between(found, wanted)])
+
+
+def _suffixes(at: Spanned, *suffixes: str) -> list[Fix]:
+    if not isinstance(at, _TIGHT + _LOOSE) or (isinstance(at, ast.Call) and at.tail):
+        return []
+    fixes = []
+    for suffix in suffixes:
+        edits: tuple[Edit, ...] = (insertion(at.end, suffix),)
+        if isinstance(at, _LOOSE):
+            edits = (insertion(at.start, "("), insertion(at.end, ")" + suffix))
+        fixes.append(Fix(f"Add `{suffix.strip()}`", edits))
+    return fixes
