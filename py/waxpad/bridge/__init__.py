@@ -1,0 +1,38 @@
+"""The page's requests. This package is the only one that knows JSON and UTF-16.
+
+The request "tree.rows" calls `rows(session, **params)` in the module `tree` of this package, which
+is imported on first use. Bytes that come with a request are passed as `data`.
+"""
+
+import json
+from importlib import import_module
+from typing import Any
+
+from waxpad.bridge.session import Session, WithBytes
+
+
+class Bridge:
+    def __init__(self) -> None:
+        self.session = Session()
+        self._attachment: bytes | None = None
+
+    def handle(self, method: str, params: str, data: Any = None) -> str:
+        """Answers with `{"value": ...}`, and a `failure` if the fault was ours."""
+        self._attachment = None
+        try:
+            module, _, function = method.partition(".")
+            arguments = json.loads(params)
+            if data is not None:
+                arguments["data"] = data if isinstance(data, bytes) else data.to_bytes()
+            handler = getattr(import_module(f"{__name__}.{module}"), function)
+            value = handler(self.session, **arguments)
+            if isinstance(value, WithBytes):
+                value, self._attachment = value
+            return json.dumps({"value": value}, separators=(",", ":"))
+        except Exception as error:  # a bug in one request must not cost the worker
+            return json.dumps({"value": None, "failure": f"{type(error).__name__}: {error}"})
+
+    def take_attachment(self) -> bytes | None:
+        """The bytes that go with the last answer."""
+        attachment, self._attachment = self._attachment, None
+        return attachment

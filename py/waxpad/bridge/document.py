@@ -1,0 +1,83 @@
+"""The request that brings the text up to date and compiles it."""
+
+from collections.abc import Mapping, Sequence
+
+from waxpad.base.diagnostics import Diagnostic
+from waxpad.bridge.session import Json, Session
+from waxpad.bridge.text import EditorText
+from waxpad.workspace import Snapshot
+
+MAX_LISTED = 200
+_SEVERITIES = ("error", "warning", "suggestion")
+_DEFAULTS = {"boolean": "false", "version": "1.0.0", "string": ""}
+
+
+def update(
+    session: Session,
+    language: str,
+    defines: Mapping[str, str],
+    text: str | None = None,
+    edits: Sequence[tuple[int, int, str]] = (),
+    length: int | None = None,
+) -> Json | None:
+    """Takes the whole text, or edits and the length after them. None asks for the whole text."""
+    if text is not None:
+        session.source = EditorText(text)
+    source = session.source
+    source.edit(edits)
+    previous = session.snapshot
+    session.set_snapshot(None)
+    if length is not None and length != source.to_units(len(source.text)):
+        return None
+    session.language = language
+    snapshot = _compile(session, defines, previous.variables if previous else {})
+    session.set_snapshot(snapshot)
+
+    problems = sorted(snapshot.diagnostics, key=lambda d: (_SEVERITIES.index(d.severity), d.start))
+    return {
+        "problems": [_problem(session, problem) for problem in problems[:MAX_LISTED]],
+        "counts": {kind: sum(d.severity == kind for d in problems) for kind in _SEVERITIES},
+        "variables": [
+            {"name": name, "kind": kind, "value": session.defines.get(name, "")}
+            for name, kind in snapshot.variables.items()
+        ],
+        "inactive": [session.page_span(span) for span in snapshot.inactive],
+        "size": None if snapshot.wasm is None else len(snapshot.wasm),
+    }
+
+
+def _compile(session: Session, chosen: Mapping[str, str], expected: Mapping[str, str]) -> Snapshot:
+    """Unset variables get defaults, so that the program runs. Only compiling tells which exist."""
+
+    def defines_for(variables: Mapping[str, str]) -> dict[str, str]:
+        return {name: chosen.get(name, _DEFAULTS[kind]) for name, kind in variables.items()}
+
+    def compile_with(defines: dict[str, str]) -> Snapshot:
+        session.defines = defines
+        text = session.source.text
+        return session.workspace.compile(text, language=session.language, defines=defines)
+
+    snapshot = compile_with(defines_for(expected))
+    needed = defines_for(snapshot.variables)
+    return snapshot if needed.items() <= session.defines.items() else compile_with(needed)
+
+
+def _problem(session: Session, problem: Diagnostic) -> Json:
+    span = session.page_span
+    return {
+        **span((problem.start, problem.end)),
+        "severity": problem.severity,
+        "code": problem.code,
+        "message": problem.message,
+        "hint": problem.hint,
+        "line": problem.line,
+        "column": problem.column,
+        "notes": [{**span((n.start, n.end)), "message": n.message} for n in problem.notes],
+        "fixes": [
+            {
+                "title": fix.title,
+                "edits": [{**span((e.start, e.end)), "insert": e.text} for e in fix.edits],
+            }
+            for fix in problem.fixes
+        ],
+    }

@@ -1,0 +1,35 @@
+import pytest
+
+from tests.browser.playground import Playground
+
+VIEWPORT = {"width": 1440, "height": 900}
+
+
+@pytest.fixture(scope="session")
+def _shared_playground(browser, site_url):
+    with browser.new_context(viewport=VIEWPORT) as context:
+        context.set_default_timeout(60_000)
+        requested = []
+        context.on("request", lambda request: requested.append(request.url))
+        playground = Playground(context.new_page())
+        playground.page.goto(site_url)
+        yield playground.wait(), requested
+
+
+@pytest.fixture
+def pad(_shared_playground, site_url):
+    """One loaded page for all tests, since Pyodide is slow to start. Begin with `pad.open`."""
+    playground, requested = _shared_playground
+    yield playground
+    playground.page.set_viewport_size(VIEWPORT)
+    faults, playground.faults[:] = list(playground.faults), []
+    assert faults == []
+    assert [url for url in requested if not url.startswith((site_url, "data:"))] == []
+
+
+@pytest.fixture
+def fresh_pad(new_context):
+    """A blank tab in a new profile, for tests of loading."""
+    playground = Playground(new_context(viewport=VIEWPORT).new_page())
+    yield playground
+    assert playground.faults == []

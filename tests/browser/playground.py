@@ -1,0 +1,104 @@
+"""Drives the page as its user would."""
+
+import base64
+import zlib
+from urllib.parse import urlencode
+
+_FOLLOW_LINK = """fragment => new Promise(opened => {
+    history.replaceState(null, "", "#");
+    addEventListener("hashchange", () => opened(), {once: true});
+    location.hash = fragment;
+})"""
+
+
+def encode_text(text):
+    packer = zlib.compressobj(wbits=-15)
+    packed = packer.compress(text.encode()) + packer.flush()
+    return base64.urlsafe_b64encode(packed).decode().rstrip("=")
+
+
+def decode_text(data):
+    return zlib.decompress(base64.urlsafe_b64decode(data + "=="), -15).decode()
+
+
+def fragment(text, **keys):
+    return "#" + urlencode({"code": encode_text(text), **keys}, safe=",=")
+
+
+def main_returning(expression, result="i32"):
+    return f"#[export]\nfn main() -> {result} {{\n    {expression};\n}}\n"
+
+
+class Playground:
+    def __init__(self, page):
+        self.page = page
+        self.faults = []
+        page.on("pageerror", lambda error: self.faults.append(error.message))
+        page.on("console", self._note_policy_violation)
+        self.source = page.get_by_test_id("source")
+        self.editor = self.source.get_by_role("textbox")
+        self.tree = page.get_by_test_id("tree")
+        self.result = page.get_by_test_id("result")
+        self.console = page.get_by_test_id("console")
+        self.problems = page.get_by_test_id("problems")
+        self.notice = page.get_by_test_id("notice")
+        self.run_button = page.get_by_test_id("run")
+        self.stop_button = page.get_by_test_id("stop")
+        self.selected_row = self.tree.get_by_role("treeitem", selected=True)
+
+    def _note_policy_violation(self, message):
+        if "Content Security Policy" in message.text:
+            self.faults.append(message.text)
+
+    def wait(self, state="ready"):
+        # A selector's wait follows every change, where `expect` polls ever more slowly.
+        self.page.wait_for_selector(f'body[data-state="{state}"]', state="attached")
+        return self
+
+    def follow(self, link_fragment, state="ready"):
+        """Opens a link in the same tab, without loading the page again."""
+        self.page.evaluate(_FOLLOW_LINK, link_fragment)
+        return self.wait(state)
+
+    def open(self, text, **keys):
+        return self.follow(fragment(text, **keys))
+
+    def replace_text(self, text):
+        self.editor.press("ControlOrMeta+a")
+        self.page.keyboard.insert_text(text)
+        return self
+
+    def put_cursor(self, line, column):
+        """Both count from 1. An arrow key moves over one character, however wide it is."""
+        self.editor.press("ControlOrMeta+Home")
+        for key in ["ArrowDown"] * (line - 1) + ["ArrowRight"] * (column - 1):
+            self.page.keyboard.press(key)
+        return self.wait()
+
+    def text(self):
+        """The editor's text, which must be short enough to be drawn whole."""
+        return "\n".join(self.editor.locator(".cm-line").all_text_contents())
+
+    def selected_text(self):
+        self.editor.focus()
+        return self.page.evaluate("getSelection().toString()")
+
+    def row(self, text):
+        return self.tree.get_by_role("treeitem").filter(has_text=text).first
+
+    def rows(self):
+        return [" ".join(t.split()) for t in self.tree.get_by_role("treeitem").all_text_contents()]
+
+    def expect_link_to(self, text):
+        """Waits for the address bar to hold this text, and gives the link."""
+        for _ in range(100):
+            link = self.page.evaluate("location.href")
+            if "#code=" in link and decode_text(link.split("#code=")[1].split("&")[0]) == text:
+                return link
+            self.page.wait_for_timeout(50)
+        raise AssertionError(f"the address is still {link}")
+
+    def shown_result(self):
+        """The result as it stands at the moment when the page says that it is ready."""
+        self.wait()
+        return " ".join(self.result.text_content().split())
