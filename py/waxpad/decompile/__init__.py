@@ -1,0 +1,58 @@
+"""Turns a valid Wasm module into Wax. A module that Wax cannot hold raises CompileError."""
+
+from collections.abc import Callable, Generator
+
+from waxpad.decompile.declarations import Declarations
+from waxpad.syntax import ast
+from waxpad.syntax.fields import ModuleAttribute
+from waxpad.syntax.format import allow_nesting, print_fields
+from waxpad.wasm.module import Module
+from waxpad.wasm.validate import GATED_FEATURES, ModuleFacts, features_used
+
+__all__ = ["Decompiler", "decompile"]
+
+
+class Decompiler:
+    """Holds what all of a module's functions share, such as the names."""
+
+    def __init__(self, module: Module) -> None:
+        allow_nesting()
+        declared = {name for sign, name in module.target_features if sign != "-"}
+        used = declared | features_used(module)
+        self._features = [feature for feature in GATED_FEATURES if feature in used]
+        self._fields = Declarations(ModuleFacts(module, self._features, relaxed_ref_func=True))
+
+    def function(self, index: int) -> str:
+        """One function as it stands in the whole text. Imports count in its index."""
+        return print_fields([self._fields.function(index)])
+
+    def steps(self) -> Generator[tuple[int, int], None, str]:
+        """Yields how many functions are done, and of how many; returns the module's text."""
+        fields = self._fields
+        module, first = fields.module, fields.facts.imported_functions
+        functions = []
+        for done in range(len(module.functions)):
+            functions.append(self.function(first + done))
+            yield done + 1, len(module.functions)
+        settings = [("feature", feature) for feature in self._features]
+        if module.names.module is not None:
+            settings.insert(0, ("module", module.names.module))
+        header = [
+            ModuleAttribute(ast.Name(key), ast.String(text.encode())) for key, text in settings
+        ]
+        imports, state, segments = fields.imports(), fields.state(), fields.segments()
+        before = [print_fields(part) for part in (header, fields.types(), imports, state)]
+        return "\n".join([part for part in (*before, *functions, print_fields(segments)) if part])
+
+
+def decompile(module: Module, progress: Callable[[int, int], None] | None = None) -> str:
+    """`progress` hears how many functions are done, and of how many. It may raise, to cancel."""
+    steps = Decompiler(module).steps()
+    while True:
+        try:
+            done, total = next(steps)
+        except StopIteration as finished:
+            text: str = finished.value
+            return text
+        if progress is not None:
+            progress(done, total)

@@ -1,0 +1,92 @@
+"""Runs the passes over one function, or one constant expression."""
+
+from waxpad.base.diagnostics import CompileError, Diagnostic
+from waxpad.base.limits import MAX_NESTING
+from waxpad.decompile.lift import TooDeep, lift
+from waxpad.decompile.names import Namespace
+from waxpad.decompile.recover.bindings import declare_locals
+from waxpad.decompile.recover.last_arms import fill_last_arms
+from waxpad.decompile.tree import Node
+from waxpad.decompile.write.context import ModuleWriter, Writer
+from waxpad.decompile.write.control import CONTROL_RULES, body
+from waxpad.decompile.write.heap import HEAP_RULES
+from waxpad.decompile.write.numbers import NUMBER_RULES
+from waxpad.decompile.write.storage import STORAGE_RULES
+from waxpad.syntax import ast
+from waxpad.wasm.indices import SPACES
+from waxpad.wasm.instructions import Expr
+from waxpad.wasm.module import Space
+from waxpad.wasm.ops import OPS, Imm
+from waxpad.wasm.types import ValType
+from waxpad.wasm.validate import Trace, trace_constant, trace_function
+
+RULES = {**NUMBER_RULES, **STORAGE_RULES, **HEAP_RULES, **CONTROL_RULES}
+
+# The immediates that name something which a local could hide.
+_VALUE_SPACES: dict[Imm, Space] = {k: s for k, s in SPACES.items() if s not in ("type", "tag")}
+_NAMES_VALUES = {
+    op: places
+    for op in OPS.values()
+    if (
+        places := [(i, _VALUE_SPACES[k]) for i, k in enumerate(op.immediates) if k in _VALUE_SPACES]
+    )
+}
+
+
+def _too_deep(what: str, span: tuple[int, int]) -> CompileError:
+    message = f"{what} nests more than {MAX_NESTING} levels deep, which Wax does not allow."
+    hint = "It can still be run, and converted to WAT."
+    return CompileError([Diagnostic("error", "too-deep", message, *span, hint)])
+
+
+def _checked(trace: Trace) -> Trace:
+    if trace.error is not None:
+        raise CompileError([trace.error])
+    return trace
+
+
+def lift_constant(module: ModuleWriter, expr: Expr, type: ValType) -> Node:
+    steps = _checked(trace_constant(module.facts, expr, type)).steps
+    try:
+        return lift(module.facts, expr, steps, (type,), {}, {}, MAX_NESTING).bodies[0][0]
+    except TooDeep:
+        raise _too_deep("This constant expression", (expr[0].start, expr[0].end)) from None
+
+
+def write_function(
+    module: ModuleWriter, index: int
+) -> tuple[list[ast.Name], ast.Name | None, ast.Body]:
+    """The names of its parameters, its label and its body."""
+    facts = module.facts
+    names, defined = facts.module.names, index - facts.imported_functions
+    function = facts.module.functions[defined]
+    params, results = facts.signature(index)
+    steps = _checked(trace_function(facts, defined)).steps
+    try:
+        root = lift(
+            facts, function.body, steps, results, function.hints, names.labels.get(index, {})
+        )
+    except TooDeep:
+        span = facts.module.spans.get(("func", index), (0, 0))
+        raise _too_deep(f"The function `{module.names.of['func'][index]}`", span) from None
+    fill_last_arms(root)
+    used = [*range(len(params)), *declare_locals(root, len(params))]
+
+    w = Writer(module, RULES)
+    w.function, w.local_types = root, [*params, *function.locals]
+    w.local_names = Namespace(_values_named(module, function.body))
+    given = names.locals.get(index, {})
+    fallbacks = [f"p{n}" if n < len(params) else f"v{n - len(params)}" for n in range(len(used))]
+    texts = w.local_names.claim_all([given.get(local) for local in used], fallbacks)
+    w.locals = {local: ast.Name(text) for local, text in zip(used, texts, strict=True)}
+    code = body(w, root.bodies[0], results)
+    return [w.locals[n] for n in range(len(params))], w.label_if_named(root.label), code
+
+
+def _values_named(module: ModuleWriter, code: Expr) -> set[str]:
+    names = module.names.of
+    found = set(names["memory"])
+    for instr in code:
+        for place, space in _NAMES_VALUES.get(instr.op, ()):
+            found.add(names[space][instr.args[place]])
+    return found

@@ -1,0 +1,116 @@
+"""Makes names legal in Wax, and unique."""
+
+import re
+from collections.abc import Iterable
+
+from waxpad.syntax.lexer import KEYWORDS
+from waxpad.wasm.module import Space
+from waxpad.wasm.types import TOP, StructType
+from waxpad.wasm.validate import ModuleFacts
+
+_BUILT_IN_TYPES = (*TOP, "i8", "i16", "i32", "i64", "f32", "f64", "v128", "atomic")
+_PUNCTUATION = re.compile(r"_*(?:[^0-9A-Za-z_\x80-\U0010ffff]_*)+")
+_LONGEST = 80
+_STEMS: dict[Space, str] = {
+    "type": "t",
+    "func": "f",
+    "table": "tab",
+    "memory": "mem",
+    "global": "g",
+    "tag": "e",
+    "elem": "items",
+    "data": "bytes",
+}
+
+
+def legal(name: str | None) -> str | None:
+    """The nearest identifier, if the name has anything to make one of."""
+    if not name:
+        return None
+    if not name.isidentifier():
+        if not name.isascii():
+            name = "".join([char if f"a{char}".isidentifier() else " " for char in name])
+        name = _PUNCTUATION.sub("_", name).strip("_")
+        if not name[:1].isidentifier():
+            name = "_" + name
+    name = name[:_LONGEST]
+    return None if name == "_" else name + "_" if name in KEYWORDS else name
+
+
+class Namespace:
+    def __init__(self, taken: Iterable[str] = ()) -> None:
+        self._counts = dict.fromkeys(taken, 1)
+
+    def claim(self, wish: str) -> str:
+        counts, name = self._counts, wish
+        while name in counts:
+            counts[wish] += 1
+            name = f"{wish}_{counts[wish]}"
+        counts[name] = 1
+        return name
+
+    def claim_all(self, wishes: list[str | None], fallbacks: list[str]) -> list[str]:
+        """Real names go first, so that an invented one never displaces them."""
+        real = [(name := legal(wish)) and self.claim(name) for wish in wishes]
+        return [name or self.claim(other) for name, other in zip(real, fallbacks, strict=True)]
+
+
+class ModuleNames:
+    def __init__(self, facts: ModuleFacts) -> None:
+        self._facts = facts
+        module = facts.module
+        counts: dict[Space, int] = {
+            "func": len(facts.functions),
+            "global": len(facts.globals),
+            "memory": len(facts.memories),
+            "table": len(facts.tables),
+            "elem": len(module.elems),
+            "data": len(module.datas),
+            "tag": len(facts.tags),
+            "type": len(facts.types),
+        }
+        wishes: dict[Space, list[str | None]] = {
+            space: [legal(module.names.of[space].get(index)) for index in range(count)]
+            for space, count in counts.items()
+        }
+        seen = dict.fromkeys(counts, 0)
+        outer = []
+        for entry in module.imports:
+            outer.append((entry.kind, seen[entry.kind], entry.name))
+            seen[entry.kind] += 1
+        for kind, index, name in outer + [(e.kind, e.target, e.name) for e in module.exports]:
+            wishes[kind][index] = wishes[kind][index] or name
+        self.of: dict[Space, list[str]] = {}
+        # Segments join the values, since `name.drop()` would not tell which is meant.
+        values: list[Space] = ["func", "global", "memory", "table", "elem", "data"]
+        self._claim(Namespace(), values, wishes)
+        self._claim(Namespace(), ["tag"], wishes)
+        self._claim(Namespace(_BUILT_IN_TYPES), ["type"], wishes)
+        self._fields: list[list[str]] = []
+        for index in range(len(facts.types)):
+            self._fields.append(self._name_fields(index))
+
+    def _claim(
+        self, namespace: Namespace, spaces: list[Space], wishes: dict[Space, list[str | None]]
+    ) -> None:
+        fallbacks = []
+        for space in spaces:
+            count, stem = len(wishes[space]), _STEMS[space]
+            alone = count == 1 and len(stem) > 1
+            fallbacks += [stem] if alone else [f"{stem}{index}" for index in range(count)]
+        names = iter(namespace.claim_all([w for s in spaces for w in wishes[s]], fallbacks))
+        for space in spaces:
+            self.of[space] = [next(names) for _ in wishes[space]]
+
+    def _name_fields(self, type: int) -> list[str]:
+        subtype = self._facts.types[type]
+        if not isinstance(subtype.composite, StructType):
+            return []
+        given = self._facts.module.names.fields.get(type, {})
+        inherited = [] if subtype.supertype is None else self._fields[subtype.supertype]
+        indices = range(len(subtype.composite.fields))
+        wishes = [given.get(i) or (inherited[i] if i < len(inherited) else None) for i in indices]
+        return Namespace().claim_all(wishes, [f"field{index}" for index in indices])
+
+    def fields(self, type: int) -> list[str]:
+        return self._fields[type]

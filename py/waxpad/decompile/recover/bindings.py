@@ -1,0 +1,103 @@
+"""Declares each local at its first use, in the innermost body that holds all of its uses."""
+
+from waxpad.decompile.tree import Node
+
+_ACCESSES = ("local.get", "local.set", "local.tee")
+
+
+class _Scope:
+    __slots__ = ("at", "body", "declared", "is_open", "outside_loops", "parent", "place")
+
+    def __init__(self, body: list[Node], parent: "_Scope | None", repeats: bool) -> None:
+        self.body = body
+        self.parent = parent
+        self.place: int = parent.at if parent else 0  # the statement of the parent that holds it
+        self.at: int = 0  # the statement being visited
+        self.is_open = True
+        self.declared: dict[int, list[int]] = {}  # by statement
+        # The statement that holds the outermost loop around it, if there is a loop.
+        self.outside_loops: tuple[_Scope, int] | None = parent.outside_loops if parent else None
+        if parent and repeats and not self.outside_loops:
+            self.outside_loops = parent, parent.at
+
+
+class _Home:
+    __slots__ = ("at", "first", "scope")
+
+    def __init__(self, scope: _Scope, first: Node) -> None:
+        self.scope = scope
+        self.at = scope.at
+        self.first: Node | None = first  # its first access, unless that is in an inner body
+
+
+def declare_locals(function: Node, params: int) -> list[int]:
+    """Returns the locals that are used."""
+    homes: dict[int, _Home] = {}
+    scopes: list[_Scope] = []
+
+    def visit(node: Node, scope: _Scope, conditional: bool) -> None:
+        for index, operand in enumerate(node.operands):
+            visit(operand, scope, conditional or (index == 1 and node.name == "while"))
+        if node.name in _ACCESSES:
+            home = homes.get(node.args[0])
+            if home is None:
+                homes[node.args[0]] = home = _Home(scope, node)
+                if conditional:
+                    home.first = None
+            while not home.scope.is_open and home.scope.parent:
+                home.scope, home.at, home.first = home.scope.parent, home.scope.place, None
+        for body in node.bodies:
+            enter(_Scope(body, scope, node.name in ("loop", "while")))
+
+    def enter(scope: _Scope) -> None:
+        scopes.append(scope)
+        for index, statement in enumerate(scope.body):
+            scope.at = index
+            visit(statement, scope, False)
+        scope.is_open = False
+
+    enter(_Scope(function.bodies[0], None, False))
+    used = [local for local in homes if local >= params]
+    for local in used:
+        _declare(local, homes[local])
+    for scope in scopes:
+        _insert_declarations(scope)
+    return used
+
+
+def _declare(local: int, home: _Home) -> None:
+    scope, at, first = home.scope, home.at, home.first
+    if first is scope.body[at] and first.name == "local.set":
+        first.name = "let"
+        return
+    # `let x: t;` does not reset in a loop, but it would read as if it did.
+    if first is None or first.name == "local.get":
+        scope, at = scope.outside_loops or (scope, at)
+    scope.declared.setdefault(at, []).append(local)
+
+
+def _insert_declarations(scope: _Scope) -> None:
+    body: list[Node] = []
+    skip = 0
+    for index, statement in enumerate(scope.body):
+        body += [Node("let", (local,)) for local in scope.declared.get(index, ())]
+        if skip:
+            skip -= 1
+        elif len(statement.types) > 1 and (together := _tuple_binding(scope.body, index)):
+            body.append(together)
+            skip = len(statement.types)
+        else:
+            body.append(statement)
+    scope.body[:] = body
+
+
+def _tuple_binding(body: list[Node], index: int) -> Node | None:
+    """`let (a, b) = f();` from a call and the statements that take its results."""
+    producer = body[index]
+    takers = body[index + 1 : index + 1 + len(producer.types)]
+    if producer.bodies or len(takers) < len(producer.types):
+        return None
+    if not all(t.name in ("let", "drop") and t.operands[0].name == "hole" for t in takers):
+        return None
+    node = Node("let", tuple([t.args[0] if t.args else None for t in reversed(takers)]), [producer])
+    return node.measure(0)

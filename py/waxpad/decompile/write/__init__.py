@@ -1,0 +1,1 @@
+"""Writes the recovered tree, and the rest of the module, as Wax's syntax tree."""

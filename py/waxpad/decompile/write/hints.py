@@ -1,0 +1,37 @@
+"""Writes the hints that Wax has a place for."""
+
+from typing import Any
+
+from waxpad.decompile.names import ModuleNames
+from waxpad.decompile.tree import Node
+from waxpad.syntax import ast
+
+_RESERVED_FREQUENCIES = {0: "never_opt", 127: "always_opt"}
+_ONCE = 32  # frequencies are logarithms, offset by this
+
+
+def hinted(names: ModuleNames, node: Node, written: Any) -> Any:
+    assert node.hints is not None
+    likely, frequency, targets = node.hints
+    name = node.name.removeprefix("return_")
+    tests = isinstance(written, ast.If | ast.BranchIf)
+    hints = []
+    if likely is not None and tests:
+        hints.append(ast.Hint(ast.Name("likely" if likely else "unlikely")))
+    if frequency is not None and (tests or node.bodies or name.startswith("call")):
+        if frequency in _RESERVED_FREQUENCIES:
+            hints.append(ast.Hint(ast.Name(_RESERVED_FREQUENCIES[frequency])))
+        elif frequency <= 2 * _ONCE:
+            hints.append(ast.Hint(ast.Name("freq"), ast.Number(str(2 ** (frequency - _ONCE)))))
+    if targets and name in ("call_ref", "call_indirect") and node.operands[-1].name != "ref.func":
+        functions = names.of["func"]
+        shares = [
+            (ast.Name(functions[function]), ast.Number(str(percent / 100)))
+            for function, percent in targets
+            if function < len(functions)
+        ]
+        if shares and sum(percent for _, percent in targets) <= 100:
+            hints.append(ast.Hint(ast.Name("targets"), None, shares))
+    for hint in reversed(hints):
+        written = ast.Hinted(hint, written)
+    return written
