@@ -3,12 +3,32 @@ import "./styles/base.css";
 import "./styles/controls.css";
 import { render } from "preact";
 import { startCompiler } from "./compiler/client";
+import { installDrafts } from "./drafts/install";
 import { startEditor } from "./editor/extensions";
+import { installFormats } from "./formats/install";
+import { installLambda } from "./lambda/install";
+import { installLessons } from "./lessons/install";
 import { startLinks } from "./links/address";
+import { installOffline } from "./offline/install";
+import { installOptimised } from "./optimised/install";
 import { startRunning } from "./run/controller";
+import { installResults } from "./run/install";
 import { App } from "./shell/App";
 import { startShortcuts } from "./shell/actions";
 import { startTheme } from "./shell/theme";
+import { installStepper } from "./stepper/install";
+
+const features = [
+  installFormats,
+  installLambda,
+  installOptimised,
+  installStepper,
+  installResults,
+  installLessons,
+  installDrafts,
+  installOffline,
+];
+for (const install of features) install();
 
 // The compiler comes first: its download is the longest wait.
 const services = [startCompiler, startTheme, startEditor, startLinks, startRunning, startShortcuts];

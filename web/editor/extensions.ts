@@ -18,7 +18,7 @@ import { highlighting } from "./highlighting";
 import { reactive } from "./reactive";
 import { typeOverSelection } from "./type-over";
 
-const extensions: Extension[] = [
+export const extensions: Extension[] = [
   lineNumbers(),
   history(),
   drawSelection(),

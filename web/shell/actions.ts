@@ -15,7 +15,7 @@ interface Shortcut {
 }
 
 /** Keys that work wherever the focus is. */
-const shortcuts: Shortcut[] = [
+export const shortcuts: Shortcut[] = [
   { keys: "Mod-Enter", run: runNow },
   { keys: "Mod-.", run: stopRun },
 ];

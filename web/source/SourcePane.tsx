@@ -5,10 +5,10 @@ import { Problems } from "../problems/Problems";
 import { LanguageMenu } from "./LanguageMenu";
 
 /** The controls in the pane's header. */
-const tools: ComponentType[] = [LanguageMenu];
+export const tools: ComponentType[] = [LanguageMenu];
 
 /** The pane's content, from top to bottom. */
-const parts: ComponentType[] = [Defines, Editor, Problems];
+export const parts: ComponentType[] = [Defines, Editor, Problems];
 
 export function SourcePane() {
   return (

@@ -1,0 +1,2 @@
+/** Adds this feature to the page's lists, before anything starts. */
+export function installLessons(): void {}
