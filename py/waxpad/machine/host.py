@@ -5,7 +5,9 @@ from codecs import getincrementaldecoder
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from waxpad.machine.store import ModuleInstance
 from waxpad.machine.values import show_float
+from waxpad.wasm.module import Import
 from waxpad.wasm.types import F32, F64, I32, I64, FuncType
 
 Sink = Callable[[str], object]
@@ -16,6 +18,12 @@ class HostFunction(NamedTuple):
 
     signature: FuncType
     function: Callable[..., Any]
+
+
+class Provided(NamedTuple):
+    """An import that is made for the instance that asks for it. `bind` may raise LinkError."""
+
+    bind: Callable[[Import, ModuleInstance], Any]
 
 
 class Console:
