@@ -9,12 +9,14 @@ from waxpad.checker.cells import CELL_ERROR, DEAD, DEAD_REF, ERROR, Cell
 from waxpad.checker.context import Checker, Result
 from waxpad.checker.interface import SegmentInfo, TableInfo, TypeInfo, closest
 from waxpad.checker.spellings import ARRAY_METHODS, UNARY_METHODS
+from waxpad.checker.symbols import Coined
 from waxpad.checker.typed import Step
 from waxpad.syntax import ast
 from waxpad.wasm.subtyping import defaultable
 from waxpad.wasm.types import I32, ArrayType, Field, Ref, StructType, ValType
 
 STRING = ArrayType(Field("i8", True))
+DEFAULT_STRING = Coined("<string>", STRING)
 ArrayLiteral = ast.NewArray | ast.NewFixedArray | ast.NewSegmentArray | ast.String
 
 
@@ -207,7 +209,7 @@ def _array_type(c: Checker, node: ArrayLiteral, wanted: ValType | None) -> tuple
             lints.redundant_type_name(c, node.type)
         return None if symbol is None else array_of(c, Ref(symbol))
     if expected is None and isinstance(node, ast.String):
-        symbol = c.anonymous(STRING)
+        symbol = c.anonymous(DEFAULT_STRING)
         c.uses.add(symbol)
         return symbol, STRING.element
     if expected is None and wanted != ERROR:
@@ -277,7 +279,8 @@ def string(c: Checker, node: ast.String, wanted: ValType | None) -> Cell:
     lints.confusable(c, node)
     for unit in units:
         c.emit("i32.const", node, unit)
-    c.emit("array.new_fixed", node, array[0], len(units))
+    is_default = c.interface.symbols.all[array[0]].key == DEFAULT_STRING
+    c.emit("array.new_fixed", node, c.anonymous(STRING) if is_default else array[0], len(units))
     return Cell(c.fresh(array[0]))
 
 

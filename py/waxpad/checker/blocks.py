@@ -24,11 +24,12 @@ class Shape:
         self.c = c
         self.node = node
         self.errors = c.errors
+        self.wanted: ValType | None = None  # for a message, where it does not guide
         self.empty_exits: list[ast.Body] = []
         self.inferred = Frame(None, None)  # gathers the exits
         self.type: FuncType | None = None
         written = resolve.function_type(c, node.type) if node.type else VOID
-        is_guided = wanted not in (None, AS_STATEMENT)
+        is_guided = wanted not in (None, AS_STATEMENT) and node is not c.annotated
         if written != VOID or wanted == AS_STATEMENT:
             self.type = written
         elif wanted is not None and wanted != ERROR:
@@ -52,6 +53,7 @@ class Shape:
             c.push(Frame(node.label, (self.type or VOID).params))
         else:
             frame = c.push(Frame(node.label, self.type and self.type.results))
+            frame.guides_branches = not self.infers
             frame.exits, frame.passed_on = self.inferred.exits, self.inferred.passed_on
         return step
 
@@ -68,7 +70,7 @@ class Shape:
             if frame.is_poisoned:
                 self.inferred.exits.append((CELL_ERROR, body))
             elif len(frame.stack) > 1:
-                stack.report_leftover(c, frame.stack[:-1])
+                stack.report_leftover(c, frame.stack, len(frame.stack) - 1, body)
             elif not frame.stack and not frame.diverged:
                 self.empty_exits.append(body)
             self.inferred.exits += frame.stack[-1:]
@@ -86,6 +88,9 @@ class Shape:
     def _infer(self) -> tuple[ValType, ...]:
         c, exits = self.c, self.inferred.exits
         if not exits:
+            if self.wanted is not None and self.empty_exits:
+                stack.report_missing(c, (self.wanted,), 0, self.empty_exits[-1])
+                return (ERROR,)
             return ()
         joined = exits[0][0]
         for cell, _ in exits[1:]:

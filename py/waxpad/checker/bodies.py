@@ -84,7 +84,6 @@ class CheckedBody(NamedTuple):
     asked: dict[Question, object]
     uses: set[int]
     assigned_globals: set[int]
-    cast_signatures: list[int]
 
 
 def new_checker(interface: Interface, text: str) -> Checker:
@@ -107,6 +106,8 @@ def check_function(c: Checker, node: fields.Func, type: int) -> CheckedBody:
     stack.finish(c, results, node.body)
     c.emit("end", stack.closing_brace(node.body))
     lints.unused_label(c, frame)
+    for name in c.untyped.values():
+        c.error("let-without-type", name)
     if len(params) + len(c.declared) > MAX_LOCALS:
         c.error("too-many", node.name, what="locals", limit=MAX_LOCALS)
     if not c.errors:
@@ -117,7 +118,6 @@ def check_function(c: Checker, node: fields.Func, type: int) -> CheckedBody:
             lint()
     return CheckedBody(
         params, c.out, c.diagnostics, not c.errors, c.asked, c.uses, c.assigned_globals,
-        c.cast_signatures,
     )  # fmt: skip
 
 

@@ -7,7 +7,7 @@ from waxpad.checker.cells import CELL_ERROR, DEAD, DEAD_REF, ERROR, NULL, Cell
 from waxpad.checker.context import Checker, Frame, Operand, Result
 from waxpad.syntax import ast
 from waxpad.wasm.instructions import BranchCast
-from waxpad.wasm.types import I32, Ref, ValType
+from waxpad.wasm.types import BOTTOM, I32, Ref, ValType
 
 
 def _operands(c: Checker, node: ast.Expr | None, wanted: ValType | None = None) -> list[Operand]:
@@ -37,7 +37,7 @@ def deliver(c: Checker, frame: Frame, values: list[Operand], at: Spanned) -> Non
 
 def branch(c: Checker, node: ast.Branch, wanted: ValType | None) -> Result:
     target = (0, c.frames[0]) if node.label is None else c.target(node.label)
-    types = target[1].types if target else (ERROR,)
+    types = target[1].guides_branches and target[1].types if target else (ERROR,)
     values = _operands(c, node.value, types[0] if types and len(types) == 1 else None)
     if target is not None:
         deliver(c, target[1], values, node)
@@ -92,7 +92,7 @@ def branch_if(c: Checker, node: ast.BranchIf, wanted: ValType | None) -> Result:
             kept = refined
         elif tested.type == NULL and frame and frame.types and isinstance(frame.types[-1], Ref):
             taken = Cell(frame.types[-1])
-            tested.narrow(frame.types[-1]._replace(nullable=True))
+            tested.narrow(Ref(BOTTOM[c.top(frame.types[-1])], True))
         else:
             taken = refined
     if frame is None:
@@ -126,6 +126,9 @@ def _cast_branch(
     source = cast_source(c, cell, target, node) if is_sound and isinstance(target, Ref) else None
     if source is None or not isinstance(target, Ref):
         return CELL_ERROR, CELL_ERROR
+    if isinstance(written, ast.DescriptorType):
+        is_bottom = cell.type.heap == "none"
+        source = target._replace(nullable=cell.type.nullable) if is_bottom else cell.type
     c.emit(op, node, BranchCast(depth, source, target))
     rest = Cell(source._replace(nullable=source.nullable and not target.nullable))
     return (rest, Cell(target)) if node.op.endswith("fail") else (Cell(target), rest)

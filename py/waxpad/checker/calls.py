@@ -82,9 +82,9 @@ def _call_reference(c: Checker, node: ast.Call, cell: Cell, steps: list[Step]) -
         slot = slot.value
     if isinstance(slot, ast.Index) and (table := named_table(c, slot.value)):
         read = max(n for n, s in enumerate(steps) if isinstance(s, Instr) and s.op is _TABLE_GET)
-        return _apply(
-            c, node, function[0], steps[:read], "call_indirect", function[0], table.symbol
-        )
+        shape = c.interface.symbols.all[function[0]].shape
+        type = function[0] if shape is None else c.anonymous(shape)
+        return _apply(c, node, type, steps[:read], "call_indirect", type, table.symbol)
     return _apply(c, node, function[0], steps, "call_ref", function[0])
 
 

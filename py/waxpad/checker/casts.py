@@ -18,6 +18,9 @@ from waxpad.checker.cells import (
     Cell,
 )
 from waxpad.checker.context import Checker
+from waxpad.checker.spellings import RESIZES
+from waxpad.checker.symbols import Coined
+from waxpad.checker.typed import Typed
 from waxpad.syntax import ast
 from waxpad.wasm.instructions import Instr
 from waxpad.wasm.ops import OPS
@@ -29,7 +32,7 @@ _SIGNED_CASTS: dict[str, tuple[Any, str, bool]] = {
     for sign in "su"
     for strict in (("", "_strict") if type[0] == "i" else ("",))
 }
-_RESIZES = {(I64, I32): "i32.wrap_i64", (F64, F32): "f32.demote_f64", (F32, F64): "f64.promote_f32"}
+_LETTERS: dict[str, str] = {I32: "i", I64: "I", F32: "f", F64: "F", "v128": "v"}
 
 
 def as_reference(c: Checker, cell: Cell, at: Spanned) -> bool:
@@ -94,16 +97,25 @@ def described_by(c: Checker, cell: Cell, at: Spanned, nullable: bool = False) ->
     return ERROR  # type: ignore[no-any-return]
 
 
-def cast_target(c: Checker, written: ast.ValType | ast.FunctionRefType) -> ValType:
+def _cast_target(c: Checker, written: ast.ValType | ast.FunctionRefType) -> ValType:
     if not isinstance(written, ast.FunctionRefType):
         return resolve.value_type(c, written)
-    symbol = c.anonymous(resolve.function_type(c, written.signature))
-    c.cast_signatures.append(symbol)
-    return Ref(symbol, written.nullable)
+    shape = resolve.function_type(c, written.signature)
+    params, results = ["".join([_mangled(c, type) + ";" for type in side]) for side in shape]
+    return Ref(c.anonymous(Coined(f"<fn:{params}->{results}>", shape)), written.nullable)
+
+
+def _mangled(c: Checker, type: ValType) -> str:
+    if not isinstance(type, Ref):
+        return _LETTERS.get(type, type)
+    name = type.heap if isinstance(type.heap, str) else "$" + c.spell_heap(type.heap)
+    return f"&{'?' * type.nullable}{'!' * type.exact}{name}"
 
 
 def cast(c: Checker, node: ast.Cast, wanted: ValType | None) -> Cell:
     cell, written = c.value(node.value), node.target
+    if cell.type == DEAD and any(cell is v for frame in c.frames for v, _ in frame.passed_on):
+        return _cast_of_unsettled(c, node, cell)
     if isinstance(written, ast.DescriptorType):
         target = descriptor_target(c, written)
         if isinstance(target, Ref):
@@ -114,9 +126,26 @@ def cast(c: Checker, node: ast.Cast, wanted: ValType | None) -> Cell:
         target, sign, is_strict = _SIGNED_CASTS[written.text]
         is_sound = _signed_cast(c, node, cell, target, sign, is_strict)
     else:
-        target = cast_target(c, written)
+        target = _cast_target(c, written)
         is_sound = _plain_cast(c, node, cell, target)
     return Cell(target) if is_sound else _refuse(c, node, cell, target)
+
+
+def _cast_of_unsettled(c: Checker, node: ast.Cast, cell: Cell) -> Cell:
+    """The value came through a `br_if`, so it has the type of a block that is not yet known."""
+    target = (
+        resolve.VALUE_TYPES.get(node.target.text) if isinstance(node.target, ast.Name) else None
+    )
+    if target is None:
+        return c.error("dead-value", node.value)
+
+    def require_resizable() -> None:
+        if cell.settled() != target and (cell.settled(), target) not in RESIZES:
+            _refuse(c, node, cell, target)
+
+    c.when_settled.append(require_resizable)
+    c.out.append(Typed(cell, "resize", (target,), node.start, node.end))
+    return Cell(target)
 
 
 def _refuse(c: Checker, node: ast.Cast, cell: Cell, target: ValType) -> Cell:
@@ -136,10 +165,7 @@ def _refuse(c: Checker, node: ast.Cast, cell: Cell, target: ValType) -> Cell:
 
 def _plain_cast(c: Checker, node: ast.Cast, cell: Cell, target: ValType) -> bool:
     found = cell.type
-    if ERROR in (found, target):
-        return True
-    if found == DEAD:
-        cell.narrow(target)
+    if found in (ERROR, DEAD) or target == ERROR:
         return True
     if isinstance(target, Ref):
         return _reference_cast(c, node, cell, target)
@@ -147,7 +173,7 @@ def _plain_cast(c: Checker, node: ast.Cast, cell: Cell, target: ValType) -> bool
         lints.redundant_cast(c, node)
     if c.fits(cell, target):
         return True
-    resize = _RESIZES.get((cell.settle() if found == LARGE else found, target))
+    resize = RESIZES.get((cell.settle() if found == LARGE else found, target))
     if resize is not None:
         c.emit(resize, node)
     return resize is not None
@@ -161,7 +187,7 @@ def _reference_cast(c: Checker, node: ast.Cast, cell: Cell, target: Ref) -> bool
         return True
     if found == NULL:
         cell.narrow(target._replace(nullable=True))
-        if not target.nullable:
+        if not target.nullable or not isinstance(node.value, ast.Keyword):
             c.emit("ref.cast", node, target)
         return True
     if found in (NUMBER, INT, LARGE, I32, I64) and target.heap in ("i31", "extern"):
@@ -193,7 +219,6 @@ def _signed_cast(
 ) -> bool:
     found = cell.type
     if found in (ERROR, DEAD):
-        cell.narrow(target)
         return True
     if target in (F32, F64):
         if found not in (NUMBER, INT, LARGE, I32, I64):
@@ -216,6 +241,8 @@ def _signed_cast(
     if not c.fits(cell, Ref("any", True)):
         return False
     if not c.matches(cell.type, Ref("i31", True)) or cell.type.heap != "i31":
+        if isinstance(found, Ref):
+            lints.cast(c, node, found, Ref("i31"))
         c.emit("ref.cast", node, Ref("i31"))
     c.emit(f"i31.get_{sign}", node)
     if target == I64:

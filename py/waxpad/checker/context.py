@@ -36,7 +36,8 @@ class Frame:
         self.stack: list[Operand] = []
         self.diverged: Spanned | None = None  # the statement after which nothing runs
         self.is_poisoned = False  # after an error, the height of the stack is unknown
-        self.reported_dead = False
+        self.was_bare_and_dead = False  # before its latest statement
+        self.guides_branches = True
         self.shadowed: list[tuple[str, Local | None]] = []
         self.loop: ast.While | ast.Block | None = None
 
@@ -55,7 +56,8 @@ class Checker(Scope):
         self.may_have_holes = True
         self.holes: list[Cell] = []  # what the holes still to come will get, last first
         self.assigned_globals: set[int] = set()
-        self.cast_signatures: list[int] = []
+        self.untyped: dict[str, ast.Name] = {}  # from a bare `let x;`
+        self.annotated: ast.Expr | None = None  # a block for which the wanted type is as if written
         self.doomed_casts: set[int] = set()  # by `id`; a cast of one is not reported again
         self.when_settled: list[Callable[[], None]] = []
         self.expression_types: list[tuple[ast.Stmt, Result]] | None = None  # for the editor

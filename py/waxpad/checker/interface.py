@@ -109,8 +109,8 @@ class Interface:
         return info.canonical
 
     def _anonymous(self, symbol: int) -> TypeInfo | None:
-        shape = self.symbols.all[symbol].key
-        if isinstance(shape, str):
+        shape = self.symbols.all[symbol].shape
+        if shape is None:
             return None
         mentioned: list[int] = []
 

@@ -102,7 +102,8 @@ def try_catch(c: Checker, node: ast.Try, wanted: ValType | None) -> Result:
         return try_legacy(c, node, wanted)
     has_params = node.type is not None and node.type.params
     is_statement = wanted == stack.AS_STATEMENT and not has_params
-    shape = Shape(c, node, wanted if is_statement else None)
+    shape = Shape(c, node, wanted if is_statement or node is c.annotated else None)
+    shape.wanted = wanted if wanted != ERROR else None
     join = shape.open("block")
     catches = [caught(c, arm) for arm in node.arms]
     for _, payload in reversed(catches):

@@ -29,7 +29,7 @@ _GUIDED = (
 
 def integer_literal(node: ast.Expr) -> int | None:
     sign = 1
-    while isinstance(node, ast.Unary) and node.op != "!":
+    while isinstance(node, ast.Unary) and node.op != "!" and isinstance(node.value, ast.Number):
         sign, node = -sign if node.op == "-" else sign, node.value
     if isinstance(node, ast.Number) and not node.is_float:
         return sign * parse_int(node.text)
@@ -120,7 +120,7 @@ def _float_constant(node: ast.Expr) -> float | None:
 
 
 def cast(c: Checker, node: ast.Cast | ast.Test, found: Ref, target: Ref) -> None:
-    source, goal = Ref(found.heap), Ref(target.heap)
+    source, goal = found._replace(nullable=False), target._replace(nullable=False)
     is_related = c.matches(source, goal) or c.matches(goal, source)
     if not is_related and not (found.nullable and target.nullable):
         if id(node.value) not in c.doomed_casts:

@@ -126,7 +126,7 @@ def _compare_references(c: Checker, left: Cell, right: Cell) -> bool:
     if not all(c.fits(Cell(type), _EQ_REF) for type in sides):
         return False
     if left.type == NULL and right.type != NULL:
-        left.narrow(_EQ_REF)
+        left.narrow(right.type._replace(nullable=True) if isinstance(right.type, Ref) else _EQ_REF)
     elif left.type == DEAD:
         right.narrow(_EQ_REF)
     return True

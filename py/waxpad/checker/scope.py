@@ -11,6 +11,7 @@ from waxpad.checker import cells
 from waxpad.checker.cells import CANDIDATES, DEAD, DEAD_REF, ERROR, NULL, Cell, common_number
 from waxpad.checker.interface import Interface, Namespace, Question, Topic, TypeInfo, closest
 from waxpad.checker.messages import MESSAGES
+from waxpad.checker.symbols import Coined
 from waxpad.syntax.ast import Name
 from waxpad.wasm.subtyping import KINDS
 from waxpad.wasm.types import TOP, ArrayType, FuncType, Ref, StorageType
@@ -107,7 +108,7 @@ class Scope:
         info: TypeInfo = self.ask("definition", symbol)
         return info
 
-    def anonymous(self, shape: FuncType | ArrayType) -> int:
+    def anonymous(self, shape: FuncType | ArrayType | Coined) -> int:
         return self.interface.symbols.intern("type", shape)
 
     def signature(self, symbol: int) -> FuncType:
@@ -196,10 +197,12 @@ class Scope:
         return f"&{'?' * type.nullable}{'!' * type.exact}{self.spell_heap(type.heap)}"
 
     def spell_heap(self, heap: int | str) -> str:
-        shape = heap if isinstance(heap, str) else self.interface.symbols.all[heap].key
-        if isinstance(shape, FuncType):
-            return "fn" + self.spell_signature(shape)
-        return shape if isinstance(shape, str) else "[mut i8]"
+        if isinstance(heap, str):
+            return heap
+        symbol = self.interface.symbols.all[heap]
+        if isinstance(symbol.shape, FuncType):
+            return "fn" + self.spell_signature(symbol.shape)
+        return symbol.key if isinstance(symbol.key, str) else "[mut i8]"
 
     def spell_signature(self, shape: FuncType) -> str:
         params, results = [", ".join(map(self.spell, types)) for types in shape]

@@ -19,6 +19,13 @@ OPERATORS: dict[str, tuple[str, str]] = {
 
 COMPARISONS = frozenset(op for op in OPERATORS if op.rstrip("su") in (*_ORDERINGS, "==", "!="))
 
+RESIZES: dict[tuple[object, object], str] = {
+    ("i64", "i32"): "i32.wrap_i64",
+    ("f64", "f32"): "f32.demote_f64",
+    ("f32", "f64"): "f64.promote_f32",
+}
+"""The casts that need no sign, by the types that they go from and to."""
+
 UNARY_METHODS: dict[str, str] = {
     **dict.fromkeys(("clz", "ctz", "popcnt", "extend8_s", "extend16_s"), INT),
     **dict.fromkeys(("abs", "ceil", "floor", "trunc", "nearest", "sqrt"), FLOAT),
@@ -49,7 +56,7 @@ def vector_methods() -> dict[str, Op]:
         shape, _, name = op.name.partition(".")
         is_method = Imm.MEMARG not in op.immediates and name not in ("const", "bitselect")
         if is_method and (shape in LANE_SHAPES or shape == "v128"):
-            if name.startswith(("trunc_sat", "demote")):
+            if name.startswith("trunc_sat"):
                 name = name.removesuffix("_zero")
             methods[f"{name}_{shape}"] = op
     return methods

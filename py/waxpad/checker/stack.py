@@ -35,11 +35,20 @@ def run(
         is_block = isinstance(subject, TYPED_BLOCKS)
         wanted = AS_STATEMENT if is_block else None
         if position == 0 and not frame.stack and not frame.diverged and _may_be_value(subject):
-            if infers:
-                wanted = result if isinstance(subject, _CONSTRUCTIONS) else None
-            elif result is not None:
-                wanted = result
+            if not is_block:
+                wanted = result if _needs_context(c, subject) else None
+            elif infers or result is not None:
+                wanted = None if infers else result
         statement(c, node, wanted)
+
+
+def _needs_context(c: Checker, node: ast.Stmt) -> bool:
+    if isinstance(node, ast.Select):
+        return _needs_context(c, node.then) or _needs_context(c, node.otherwise)
+    if isinstance(node, ast.NewStruct) and node.fields is not None:
+        names = frozenset([field.name.text for field in node.fields])
+        return len(c.ask("struct", names) or ()) != 1
+    return isinstance(node, _CONSTRUCTIONS)
 
 
 def _may_be_value(node: ast.Stmt) -> bool:
@@ -77,8 +86,8 @@ def statement(c: Checker, node: ast.Stmt, wanted: ValType | None = None) -> None
 
 def note_if_dead(c: Checker, node: Spanned) -> None:
     frame = c.frames[-1]
-    if frame.diverged and not frame.reported_dead:
-        frame.reported_dead = True
+    was, frame.was_bare_and_dead = frame.was_bare_and_dead, bool(frame.diverged and not frame.stack)
+    if frame.diverged and frame.was_bare_and_dead and not was:
         cause = Note(frame.diverged.start, frame.diverged.end, "Control leaves here.")
         c.warn("dead-code", node, notes=[cause])
 
@@ -125,7 +134,7 @@ def finish(c: Checker, types: Sequence[ValType], body: ast.Body) -> None:
         for (cell, at), wanted in reversed(list(zip(stack[::-1], types[::-1], strict=False))):
             c.require(cell, wanted, at)
         if extra > 0:
-            report_leftover(c, stack[:extra])
+            report_leftover(c, stack, extra, body)
         elif extra < 0 and not frame.diverged:
             report_missing(c, types, len(stack), body)
     reset(frame)
@@ -133,14 +142,16 @@ def finish(c: Checker, types: Sequence[ValType], body: ast.Body) -> None:
 
 def reset(frame: Frame) -> None:
     frame.stack, frame.diverged = [], None
-    frame.is_poisoned = frame.reported_dead = False
+    frame.is_poisoned = frame.was_bare_and_dead = False
 
 
-def report_leftover(c: Checker, values: list[Operand]) -> None:
+def report_leftover(c: Checker, stack: list[Operand], count: int, body: ast.Body) -> None:
+    values = stack[:count]
     cell, at = values[-1]
-    alone = sum(other is at for _, other in values) == 1
+    if sum(other is at for _, other in stack) > 1:  # It is one of a statement's several values.
+        at = closing_brace(body)
     fixes = []
-    if alone and isinstance(at, ast.Expr) and not isinstance(at, ast.BlockExpr | ast.Hinted):
+    if isinstance(at, ast.Expr) and not isinstance(at, ast.BlockExpr | ast.Hinted):
         fixes.append(Fix("Drop it", (insertion(outer_start(c.text, at.start), "_ = "),)))
     notes = [Note(o.start, o.end, "So is this.") for _, o in values[-9:-1] if o is not at]
     c.error("leftover", at, type=c.describe(cell.type), fixes=fixes, notes=notes)

@@ -8,6 +8,7 @@ from waxpad.checker.cells import CELL_ERROR, ERROR, Cell
 from waxpad.checker.context import Checker, Result
 from waxpad.checker.immediates import labelled_arguments
 from waxpad.checker.interface import TagInfo
+from waxpad.checker.stack import TYPED_BLOCKS
 from waxpad.checker.typed import Step
 from waxpad.syntax import ast
 from waxpad.wasm.instructions import Handler
@@ -38,7 +39,9 @@ def _arguments(
 ) -> None:
     if c.has_arity(at, f"`{what}`", args, len(params)):
         for argument, param in zip(args, params, strict=True):
-            c.check(argument, param)
+            c.annotated = argument
+            is_block = isinstance(argument, TYPED_BLOCKS) and argument.type is None
+            c.check(argument, param) if is_block else c.operand(argument, param)
 
 
 def _refuse_tail(c: Checker, node: ast.Call) -> None:

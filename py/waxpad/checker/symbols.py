@@ -11,9 +11,26 @@ from waxpad.wasm.subtyping import TypeStore
 from waxpad.wasm.types import ArrayType, FuncType
 
 
+class Coined(NamedTuple):
+    """The type of a reference that the source gives no name, and Wax does: a function's own, a
+    string's, or one written in a cast."""
+
+    name: str
+    shape: FuncType | ArrayType
+
+
+Key = str | Coined | FuncType | ArrayType
+"""A name in the source, or else a type that has none."""
+
+
 class Symbol(NamedTuple):
     space: Space
-    key: str | FuncType | ArrayType  # a name, or the shape of a type that has none
+    key: Key
+
+    @property
+    def shape(self) -> FuncType | ArrayType | None:
+        key = self.key
+        return None if isinstance(key, str) else key.shape if isinstance(key, Coined) else key
 
 
 class Symbols:
@@ -22,7 +39,7 @@ class Symbols:
         self.store = TypeStore()
         self._ids: dict[Symbol, int] = {}
 
-    def intern(self, space: Space, key: str | FuncType | ArrayType) -> int:
+    def intern(self, space: Space, key: Key) -> int:
         symbol = Symbol(space, key)
         id = self._ids.setdefault(symbol, len(self.all))
         if id == len(self.all):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from waxpad.base.diagnostics import Diagnostic, Fix
 from waxpad.base.wording import At, insertion, replacement
-from waxpad.checker.aggregates import STRING
+from waxpad.checker.aggregates import DEFAULT_STRING, STRING
 from waxpad.checker.declare.declarations import Declarations, Part
 from waxpad.checker.scope import Scope
 from waxpad.wasm.types import SubType
@@ -27,7 +27,7 @@ def unused_parts(
             found = (parts[symbol].uses | body_uses.get(symbol, set())) - live
             live |= found
             pending += found
-    if module.interface.symbols.intern("type", STRING) in live:
+    if module.interface.symbols.intern("type", DEFAULT_STRING) in live:
         definitions = module.interface.definitions
         live.update(s for s, info in definitions.items() if info.subtype == SubType(STRING))
     s = Scope(module.interface, "")

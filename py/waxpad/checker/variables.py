@@ -2,12 +2,14 @@
 
 from itertools import islice
 
+from waxpad.base.diagnostics import Note
 from waxpad.base.wording import At, counted, replacement
 from waxpad.checker import habits, lints, mismatch, resolve
 from waxpad.checker.cells import CELL_ERROR, DEAD, ERROR, Cell
 from waxpad.checker.context import Checker, Result
 from waxpad.checker.interface import FuncInfo, GlobalInfo, MemoryInfo
 from waxpad.checker.operators import binary
+from waxpad.checker.symbols import Coined
 from waxpad.checker.typed import Access, Declare, Local
 from waxpad.syntax import ast
 from waxpad.wasm.ops import OPS
@@ -31,7 +33,9 @@ def get(c: Checker, node: ast.Name, wanted: ValType | None) -> Result:
         c.emit("ref.func", node, entity.symbol)
         if entity.type is None:
             return CELL_ERROR
-        return Cell(c.fresh(entity.type) if entity.exact else Ref(entity.type))
+        shape = c.interface.symbols.all[entity.type].shape
+        type = entity.type if shape is None else c.anonymous(Coined(f"<func:{node.text}>", shape))
+        return Cell(c.fresh(type) if entity.exact else Ref(type))
     if entity is not None:
         noun = "memory" if isinstance(entity, MemoryInfo) else "table"
         return c.error("not-a-value", node, name=node.text, noun=noun)
@@ -41,6 +45,11 @@ def get(c: Checker, node: ast.Name, wanted: ValType | None) -> Result:
 
 
 def unknown_variable(c: Checker, name: ast.Name) -> None:
+    if declared := c.untyped.pop(name.text, None):
+        note = Note(declared.start, declared.end, "It is declared here.")
+        c.error("let-without-type", name, notes=[note])
+        c.locals[name.text] = Local(name, ERROR)
+        return
     c.unknown("value", name, islice(reversed(c.locals), _MOST_GUESSED_LOCALS))
 
 
@@ -100,7 +109,10 @@ def let(c: Checker, node: ast.Let, wanted: ValType | None) -> Result:
     cells = _initial_values(c, node, types)
     for bound, type, local in order:
         cell = cells.pop() if cells else None
-        if cell is None and (type is None or bound.name is None):
+        if cell is None and type is None and bound.name is not None:
+            c.untyped[bound.name.text] = bound.name  # It is reported where it is first needed.
+            continue
+        if cell is None and bound.name is None:
             c.error("let-without-type", bound)
         elif cell is not None and node.value is not None:
             _initialise(c, bound, type, cell, node.value)

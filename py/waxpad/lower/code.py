@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from waxpad.base.numbers import float_bits, parse_int
+from waxpad.checker.spellings import RESIZES
 from waxpad.checker.symbols import Symbols
 from waxpad.checker.typed import (
     STATEMENT,
@@ -103,6 +104,9 @@ class _Lowering:
             self.emit(name, step, type._replace(nullable=True))
         elif name == "select":
             self.emit("select_t", step, (type,)) if isinstance(type, Ref) else self.emit(name, step)
+        elif name == "resize":
+            if type != step.args[0]:
+                self.emit(RESIZES[type, step.args[0]], step)
         elif name == "access":
             forms: Any = step.args[0]
             self.emit(forms[type == I64].name, step, *step.args[1:])

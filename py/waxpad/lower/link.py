@@ -21,7 +21,6 @@ COMPACT_IMPORTS = "compact-import-section"
 
 class Body(NamedTuple):
     code: Relocatable
-    cast_signatures: list[int]
     end: int  # of the function, in its item
 
 
@@ -42,9 +41,7 @@ class _Linker:
     def link(self, bodies: Sequence[Body]) -> Module:
         declared, module, defined = self.declared, self.module, self.declared.defined
         self._number()
-        for signatures in (declared.cast_signatures, *[body.cast_signatures for body in bodies]):
-            for symbol in signatures:
-                self.types.need(symbol)
+        self.types.add_coined(self._mentioned(bodies))
         self._imports()
         types = [self.types.need(part.type.type) for part in defined["func"]]
         self._functions(bodies, types)
@@ -54,6 +51,20 @@ class _Linker:
         module.names.module = declared.name
         module.target_features = [("+", name) for name in declared.declared_features]
         return module
+
+    def _mentioned(self, bodies: Sequence[Body]) -> list[int]:
+        """The types that have no index yet, in the order of the text."""
+        defined = self.declared.defined
+        found = [
+            (part.site.item, symbol)
+            for part, body in zip(defined["func"], bodies, strict=True)
+            for symbol in body.code.types
+            if symbol not in self.indices
+        ]
+        for part in defined["global"]:
+            if isinstance(type := part.type.type, Ref) and isinstance(type.heap, int):
+                found.append((part.site.item, type.heap))
+        return [symbol for _, symbol in sorted(found, key=lambda mention: mention[0])]
 
     def _span(self, part: Part, node: Spanned) -> Span:
         base = self.starts[part.site.item]
@@ -143,7 +154,6 @@ class _Linker:
         for name, kind, part, at in self.declared.exports:
             module.spans["export", len(module.exports)] = self._span(part, at)
             module.exports.append(Export(name, kind, self.indices[part.symbol]))
-            self.referenced.add(part.symbol)
         if start := self.declared.start:
             module.start = self.indices[start.part.symbol]
             module.spans["start", 0] = self._span(start.part, start.at)

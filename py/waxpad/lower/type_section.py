@@ -1,32 +1,68 @@
-"""Numbers the types: those declared first, then those without a name as they are needed."""
+"""Numbers the types as upstream does, so that the bytes are the same.
+
+First come those declared; then the coined ones that the module mentions; then each signature
+that no type before it spells, as it is met.
+"""
+
+from collections.abc import Iterable
 
 from waxpad.checker.declare.declarations import Declarations
-from waxpad.checker.interface import TypeInfo
+from waxpad.checker.symbols import Coined
+from waxpad.lower.hash_order import in_hash_order
 from waxpad.wasm.indices import remap_type
 from waxpad.wasm.module import Module
-from waxpad.wasm.types import SubType
+from waxpad.wasm.types import ArrayType, CompositeType, FuncType, SubType
 
 
 class TypeSection:
     def __init__(self, declared: Declarations, module: Module, indices: dict[int, int]) -> None:
-        self._interface = declared.interface
+        self._symbols = declared.interface.symbols.all
         self._module = module
         self._indices = indices
-        self._reusable: dict[int, int] = {}  # indices, by canonical id
         self._count = 0
+        self._first: dict[CompositeType, int] = {}  # of the types that are final and alone
+        self._last_declared: dict[CompositeType, int] = {}
         definitions = declared.interface.definitions
         for group in declared.groups:
-            for part in group:
-                info, index = definitions[part.symbol], self._count
+            for index, part in enumerate(group, self._count):
                 indices[part.symbol] = index
                 module.names.of["type"][index] = part.node.name.text
-                if info.field_names:
-                    module.names.fields[index] = dict(enumerate(info.field_names))
-                if len(group) == 1 and info.subtype == SubType(info.composite):
-                    self._reusable[info.canonical] = index
-                self._count += 1
+                if names := definitions[part.symbol].field_names:
+                    module.names.fields[index] = dict(enumerate(names))
             subtypes = tuple([definitions[part.symbol].subtype for part in group])
-            module.types.append(remap_type(subtypes, self.renumber))
+            if added := self._add(remap_type(subtypes, self.renumber)):
+                self._last_declared[added] = self._count - 1
+
+    def _add(self, group: tuple[SubType, ...]) -> CompositeType | None:
+        """Gives the shape of the type if a signature can stand for it."""
+        self._module.types.append(group)
+        self._count += len(group)
+        if len(group) != 1 or group[0] != SubType(group[0].composite):
+            return None
+        self._first.setdefault(group[0].composite, self._count - 1)
+        return group[0].composite
+
+    def add_coined(self, mentioned: Iterable[int]) -> None:
+        """`mentioned` holds symbols of any kind, in the order of the text."""
+        coined: dict[str, tuple[int, Coined]] = {}
+
+        def note(_: str, symbol: int) -> int:
+            key = self._symbols[symbol].key
+            if isinstance(key, Coined):
+                if _is_plain(key.shape) and key.shape in self._last_declared:
+                    self._indices[symbol] = self._last_declared[key.shape]
+                else:
+                    coined.setdefault(key.name, (symbol, key))
+            elif not isinstance(key, str):
+                remap_type(key, note)
+            return symbol
+
+        for symbol in mentioned:
+            note("type", symbol)
+        for name in in_hash_order(list(coined)):
+            symbol, key = coined[name]
+            self._indices[symbol] = self._count
+            self._add((SubType(remap_type(key.shape, self.renumber)),))
 
     def renumber(self, _: str, symbol: int) -> int:
         return self._indices[symbol] if symbol in self._indices else self.need(symbol)
@@ -34,11 +70,17 @@ class TypeSection:
     def need(self, symbol: int) -> int:
         """The index of a type, which is added if no type that is there will do."""
         if symbol not in self._indices:
-            info: TypeInfo = self._interface.answer("definition", symbol)
-            if info.canonical not in self._reusable:
-                subtype = remap_type(info.subtype, self.renumber)
-                self._module.types.append((subtype,))
-                self._reusable[info.canonical] = self._count
-                self._count += 1
-            self._indices[symbol] = self._reusable[info.canonical]
+            key = self._symbols[symbol].key
+            assert isinstance(key, FuncType | ArrayType)
+            shape = remap_type(key, self.renumber)
+            if shape not in self._first:
+                self._add((SubType(shape),))
+            self._indices[symbol] = self._first[shape]
         return self._indices[symbol]
+
+
+def _is_plain(shape: FuncType | ArrayType) -> bool:
+    """Upstream takes a declared type for a coined one only if it has no parameter and no name."""
+    if isinstance(shape, ArrayType):
+        return True
+    return not shape.params and not any(isinstance(type[0], int) for type in shape.results)

@@ -47,6 +47,9 @@ def found(failure: Failure) -> str:
 
 def _malformed(failure: Failure) -> Diagnostic:
     code, source = failure.tokens[failure.at][1], failure.source()
+    if code == "unclosed-comment":
+        start, end = failure.span().start, failure.span().end
+        return word(MESSAGES, code, At(end, end), notes=[Note(start, start + 2, "It begins here.")])
     if source == "~":
         return word(MESSAGES, "bitwise-not", failure.span())
     shown = f"`{source}`" if source.isprintable() else f"U+{ord(source[-1]):04X}"
@@ -83,6 +86,9 @@ def _special_case(failure: Failure) -> Diagnostic | None:
     leader = failure.kind(first)
     if failure.kind() == ";" and not failure.bodies and failure.accepts("{", "nop"):
         return word(MESSAGES, "missing-body", failure.span())
+    if leader == "#" and failure.kind(-1) == "]" and failure.kind() in (";", "}"):
+        details = {"name": failure.source(first + 2), "place": "the instruction after it"}
+        return word(MESSAGES, "misplaced-hint", failure.span(first, -1), **details)
     is_test = leader in ("if", "while") and failure.kind(-1) in (")", "else")
     if is_test and failure.accepts("{", "nop"):
         return word(MESSAGES, "missing-braces", failure.span(), keyword=leader)

@@ -89,7 +89,7 @@ def tokenize(
             if source == "/*":
                 closed = comment_end(text, first, end)
                 if closed is None:
-                    add((MALFORMED, "unclosed-comment", first, at))
+                    add((MALFORMED, "unclosed-comment", first, end))
                 at = closed or end
             if comments is not None:
                 comments.append((first, at))

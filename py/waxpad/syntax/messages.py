@@ -10,7 +10,7 @@ MESSAGES: Catalogue = {
         "Slides and word processors swap plain quotes, spaces and dashes for look-alikes.",
     ),
     "unclosed-comment": (
-        "This comment never ends.",
+        "The file ends inside a comment.",
         "Comments nest, so each `/*` inside it needs a `*/` of its own.",
     ),
     "unclosed-string": (

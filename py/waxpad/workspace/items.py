@@ -72,7 +72,7 @@ class Item:
         body = None
         if checked.is_sound and not self.diagnostics:
             code = Relocatable(Code(interface.symbols, checked.params, checked.steps))
-            body = Body(code, checked.cast_signatures, node.end)
+            body = Body(code, node.end)
         return Compiled(
             type, checked.asked, checked.diagnostics, checked.uses, checked.assigned_globals, body
         )

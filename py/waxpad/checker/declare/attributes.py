@@ -138,7 +138,6 @@ def _priority(c: Checker, part: Part, numbers: dict[str, tuple[fields.Attribute,
 
 
 def check_exports(module: Declarations) -> None:
-    module.exports.sort(key=lambda export: (export.part.site.item, export.at.start))
     seen = set()
     for export in module.exports:
         if export.name in seen:

@@ -66,7 +66,6 @@ class Declarations:
         self.exports: list[Exported] = []
         self.start: Exported | None = None
         self.roots: set[int] = set()  # what is used when the module is set up
-        self.cast_signatures: list[int] = []
         self.later: dict[tuple[Namespace, str], str] = {}  # names not visible yet, with advice
         self.references: list[tuple[int, ast.Name, object]] = []  # by item, for the editor
 
@@ -79,7 +78,6 @@ class Declarations:
     def absorb(self, c: Checker, site: Site) -> None:
         self.diagnostics += [(site.item, diagnostic) for diagnostic in c.diagnostics]
         self.is_sound &= not c.errors
-        self.cast_signatures += c.cast_signatures
         self.references += [(site.item, *reference) for reference in c.references or []]
 
     def new_part(self, space: Space, site: Site, node: Any) -> Part:

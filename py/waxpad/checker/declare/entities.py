@@ -58,6 +58,10 @@ def _declare(module: Declarations, c: Checker, site: Site, node: Any, source: st
     part = module.new_part(space, site, node)
     c.uses = part.uses
     entity = declare(c, part, source is not None)
+    if space not in ("func", "tag"):
+        module.roots |= part.uses
+    elif part.type is not None and (space == "tag" or source is not None):
+        module.roots.add(part.type.type)
     namespace: Any = space if space in ("tag", "elem", "data") else "value"
     if part.name is not None and not module.claim(c, namespace, part.name, entity):
         part.name = None

@@ -117,6 +117,8 @@ def _elem(module: Declarations, c: Checker, part: Part) -> None:
 def _data(module: Declarations, c: Checker, part: Part) -> None:
     if part.node.offset is not None:
         _owner(c, part, part.node.memory or part.site.field.name, MemoryInfo)
+        if part.node.memory is None:  # A memory is not used by what it holds.
+            c.uses.discard(part.target)
 
 
 def _owner(c: Checker, part: Part, name: ast.Name, kind: type) -> object:

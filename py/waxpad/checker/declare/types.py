@@ -68,7 +68,7 @@ def _declare_group(module: Declarations, c: Checker, site: Site) -> None:
     undefined = {part.symbol for part in parts}
     for part in parts:
         c.uses = part.uses
-        definitions[part.symbol] = _define(c, part, undefined)
+        definitions[part.symbol] = _define(module, c, part, undefined)
         undefined.remove(part.symbol)
     _canonicalise(module, parts)
     module.groups.append(parts)
@@ -107,7 +107,7 @@ def _canonicalise(module: Declarations, parts: list[Part]) -> None:
         definitions[part.symbol] = definitions[part.symbol]._replace(canonical=canonical)
 
 
-def _define(c: Checker, part: Part, undefined: set[int]) -> TypeInfo:
+def _define(module: Declarations, c: Checker, part: Part, undefined: set[int]) -> TypeInfo:
     node: fields.TypeDef = part.node
     supertype, descriptor, describes = [
         name and resolve.defined_type(c, name)
@@ -131,7 +131,7 @@ def _define(c: Checker, part: Part, undefined: set[int]) -> TypeInfo:
         function = resolve.defined_type(c, written.function, "func")
         composite = ContType(part.symbol if function is None else function)
     else:
-        composite, names = _struct(c, part, written, supertype)
+        composite, names = _struct(module, c, part, written, supertype)
     return TypeInfo(SubType(composite, supertype, not node.open, descriptor, describes), -1, names)
 
 
@@ -140,12 +140,13 @@ def _field(c: Checker, node: ast.FieldType) -> Field:
 
 
 def _struct(
-    c: Checker, part: Part, node: ast.StructType, supertype: int | None
+    module: Declarations, c: Checker, part: Part, node: ast.StructType, supertype: int | None
 ) -> tuple[StructType, tuple[str, ...]]:
     members: dict[str, Field] = {}
     if node.splice is not None:
         parent = None if supertype is None else c.definition(supertype)
         if parent is not None and isinstance(parent.composite, StructType):
+            module.roots.add(supertype or 0)  # Its fields are used, whether or not the copy is.
             members.update(zip(parent.field_names, parent.composite.fields, strict=True))
         elif parent is not None or part.node.supertype is None:
             c.error("splice-without-struct", node.splice)

@@ -31,7 +31,10 @@ CODE: Catalogue = {
         "As {type} cannot be null, it has no value to start from. Wasm forgets an assignment at "
         "the end of its block, even one made in both arms of an `if`.",
     ),
-    "let-without-type": ("This `let` needs a value, or else a name and a type.",),
+    "let-without-type": (
+        "This variable has no type, since its `let` gives neither a type nor a value.",
+        "Wasm fixes each local's type before the function runs. Write one, as in `let x: i32;`.",
+    ),
     "let-arity": ("The `let` has {wanted}, but this gives {found}.",),
     # Types
     "type-mismatch": ("This is {found}, but {wanted} is needed.",),
