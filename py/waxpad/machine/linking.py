@@ -5,7 +5,7 @@ from typing import Any
 
 from waxpad.machine import limits
 from waxpad.machine.errors import CallError, LinkError, Trap
-from waxpad.machine.host import HostFunction
+from waxpad.machine.host import HostFunction, Provided
 from waxpad.machine.objects import Func, Global, Memory, Segment, Table, Tag, Values, page_size
 from waxpad.machine.prepare import evaluate
 from waxpad.machine.steps.storage import copy, drop_segment
@@ -24,7 +24,11 @@ def link(module: Module, imports: Imports, store: Store) -> ModuleInstance:
     for entry in module.imports:
         if entry.name not in imports.get(entry.module, {}):
             raise LinkError(f"unknown import: nothing provides {_title(entry)}")
-        bound = _BINDERS[entry.kind](imports[entry.module][entry.name], entry.type, entry, instance)
+        given = imports[entry.module][entry.name]
+        if isinstance(given, Provided):
+            bound = given.bind(entry, instance)
+        else:
+            bound = _BINDERS[entry.kind](given, entry.type, entry, instance)
         instance.spaces[entry.kind].append(bound)
     store.instances.append(instance)
     _check_sizes(module)
