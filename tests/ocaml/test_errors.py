@@ -1,0 +1,131 @@
+"""What cannot be translated is refused at its place."""
+
+import random
+import re
+
+import pytest
+
+import waxpad
+from tests.ocaml.corpus import own_programs, program, without_ids
+from waxpad.ocaml import translate
+
+
+def refusal(dump):
+    with pytest.raises(waxpad.CompileError) as caught:
+        translate(dump)
+    return caught.value.diagnostics
+
+
+@pytest.mark.parametrize(
+    ("term", "place", "words"),
+    [
+        ("(apply (field_imm 19 (global Stdlib__List!)) 0 0)", "(field_imm 19", "`List.map`"),
+        ("(field_imm 1 (global Stdlib__Printf!))", "(field_imm 1", "`Printf.printf`"),
+        ("(field_imm 54 (global Stdlib!))", "(field_imm 54", "`Stdlib.read_line`"),
+        ("(field_imm 900 (global Stdlib!))", "(field_imm 900", "OCaml 5.3"),
+        ("(apply f/1 (global Helpers!))", "(global", "`Helpers`"),
+        ("(makemutable 246 f/1)", "(makemutable", "Lazy values"),
+        ("(send f/1 109)", "(send", "Objects"),
+        ("(perform f/1)", "(perform", "Effects"),
+        ("(Bigarray.get[float64,C] f/1 0)", "(Bigarray", "Bigarrays"),
+        ("(field_imm 0 (global CamlinternalMod!))", "(field_imm", "Recursive modules"),
+        ("(region f/1)", "(region", "local layouts"),
+        ("(apply f/1 12L)", "12L", "`Int64`"),
+        ("(my_stub 1)", "(my_stub", "`my_stub`"),
+        ("(rt_any 1)", "(rt_any", "`rt_any`"),
+        ("(+ 1 1073741824)", "1073741824", "31 bits"),
+        ("[0: -1073741825]", "-1073741825", "31 bits"),
+        ("(lsl 1 40)", "(lsl", "31 bits"),
+        ("(+ 1 y/9)", "y/9", "Nothing binds"),
+        ("(+ 1)", "(+ 1", "takes 2 arguments"),
+        ("(exit 3)", "(exit", "label 3"),
+        ("(catch (exit 3 1) with (3) 0)", "(exit", "takes 0 arguments"),
+        ("(assign f/1 0)", "f/1 0)", "No mutable variable"),
+        ("(let (m/3 =mut 0) (function z/4 *m/3))", "*m/3", "cannot capture"),
+        ("(if 1 2)", ")))", "Expected a term"),
+        ("(let (z/4 3) 0)", "3) 0", "Expected `=`"),
+        ('"open', '"open', "not closed"),
+        ('"\\q"', '"\\q"', "escape"),
+        ("(field_imm f/1)", "(field_imm", "Expected a number"),
+        ("(switch* 0 case int 0: 1 case int 0: 2)", "case int 0: 2", "twice"),
+        ("(apply f/1 0", "(setglobal", "ends before"),
+        ("0)) 1", "1))", "more text"),
+        ('"' + "a" * 10_000 + '"', '"a', "9,999 bytes"),
+    ],
+    ids=lambda value: value[:24],
+)
+def test_refusal_names_the_thing_at_its_place(term, place, words):
+    dump = f"(setglobal A!\n(let (f/1 = (function x/2 x/2))\n{term}))"
+    [found] = refusal(dump)
+    assert words in found.message
+    assert dump.splitlines(keepends=True)[found.line - 1][found.column - 1 :].startswith(place)
+
+
+def test_each_missing_value_is_listed_once():
+    fields = " ".join(f"(field_imm {n} (global Stdlib__List!))" for n in (19, 0, 19))
+    messages = [found.message for found in refusal(f"(setglobal A! (makeblock 0 {fields}))")]
+    assert messages == ["`List.map` is not supported.", "`List.length` is not supported."]
+
+
+@pytest.mark.parametrize("text", ["", "  \n", "let () = print_int (1 + 2)"])
+def test_other_text_is_told_how_to_make_a_dump(text):
+    assert "ocamlc -dlambda" in refusal(text)[0].hint
+
+
+def test_an_ocaml_error_is_pointed_at():
+    [found] = refusal('File "a.ml", line 1, characters 8-9:\nError: Unbound value "y"\n')
+    assert (found.line, "OCaml reported" in found.message) == (2, True)
+
+
+def test_what_surrounds_the_dump_is_skipped():
+    dump = program("failures").dump
+    assert "Warning 8" in dump
+    noisy = '\ufeff$ ocamlc -dlambda -c a.ml\n1 | let s = "(setglobal A! 0)"\n' + dump
+    assert translate(noisy.replace("\n", "\r\n")).wax == translate(dump).wax
+
+
+@pytest.mark.parametrize(
+    "term",
+    [
+        "(function param param (+ (field_imm 0 param) (field_imm 1 param)))",
+        "(function prim prim stub (apply prim prim))",
+        "(function l (if l (let (l =a (field_imm 1 l)) (makeblock 0 (field_imm 0 l) l l)) 0))",
+        "(function f (let (*match* = (apply f 1) *match* = (apply f 2)) (if *match* 1 2)))",
+    ],
+)
+def test_a_name_with_two_likely_binders_is_refused(term):
+    assert refusal(f"(setglobal A! {term})")[0].code == "lambda-ambiguous"
+
+
+def test_shadowed_names_are_listed_when_there_are_no_ids():
+    dump = program("shadowing").dump
+    assert "innermost binding:\n// x, y" in translate(without_ids(dump)).wax
+    assert "innermost" not in translate(dump).wax
+
+
+def damaged(dump, rng):
+    pieces = re.findall(r"\s+|[()\[\]]|[^\s()\[\]]+", dump)
+    words = [index for index, piece in enumerate(pieces) if not piece.isspace()]
+    at, other = rng.choice(words), pieces[rng.choice(words)]
+    choices = ["", other, f"{pieces[at]} {other}", pieces[at][:-1], rng.choice("\"'\\\0é*-09:")]
+    pieces[at] = rng.choice(choices)
+    return "".join(pieces[: at if rng.random() < 0.05 else None])
+
+
+def test_damage_gives_a_located_error_or_a_valid_module():
+    rng = random.Random(9)
+    dumps = [case.dump for case in own_programs() if len(case.dump) < 4000]
+    refused = accepted = 0
+    for _ in range(400):
+        dump = damaged(rng.choice(dumps), rng)
+        try:
+            wax = translate(dump).wax
+        except waxpad.CompileError as error:
+            refused += 1
+            for found in error.diagnostics:
+                assert found.line >= 1
+                assert 0 <= found.start <= found.end <= len(dump)
+        else:
+            accepted += 1
+            assert [d for d in waxpad.check(wax) if d.severity == "error"] == [], dump
+    assert refused > accepted > 0
