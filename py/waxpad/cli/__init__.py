@@ -24,6 +24,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except status.Failure as failure:
         status.complain(str(failure))
         return failure.status
+    except status.Rejected:
+        return status.REJECTED
     except KeyboardInterrupt:
         return status.INTERRUPTED
     except BrokenPipeError:

@@ -65,6 +65,13 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     return options
 
 
+def folding(options: argparse.Namespace) -> bool | None:
+    """What `--fold` and `--unfold` ask for; None if neither is given."""
+    if options.fold and options.unfold:
+        raise Failure("give --fold or --unfold, not both")
+    return bool(options.fold) if options.fold or options.unfold else None
+
+
 def _is_negative_number(word: str) -> bool:
     return word[1:].lower().startswith((*"0123456789.", "inf", "nan"))
 
@@ -83,6 +90,7 @@ def _convert(parser: _Parser) -> None:
     add("-v", "--validate", action="store_true", help="also report warnings, and check a reprint")
     add("--desugar", action="store_true", help="write WAT with no Wax annotations")
     add("--source-map", action="store_true", help="also write FILE.map, for a binary")
+    add("--faithful", action="store_true", help=argparse.SUPPRESS)  # refused, with the reason
     _fold_flags(parser)
     _checking_flags(parser)
 
@@ -102,6 +110,7 @@ def _format(parser: _Parser) -> None:
     _format_flag(parser, "language", TARGETS, "the files'", "-f", "--format", "--input-format")
     _fold_flags(parser)
     _reporting_flags(parser)
+    parser.set_defaults(define=[])
 
 
 def _run(parser: _Parser) -> None:
@@ -115,8 +124,7 @@ def _link(parser: _Parser) -> None:
     base = f"http://127.0.0.1:{DEFAULT_PORT}/"
     parser.add_argument("--base", metavar="URL", default=base, help=f"by default {base}")
     _call_flags(parser)
-    _define_flag(parser)
-    _reporting_flags(parser)
+    _checking_flags(parser)
 
 
 def _serve(parser: _Parser) -> None:
@@ -160,15 +168,11 @@ def _repeatable(parser: _Parser, *names: str, **settings: Any) -> None:
     parser.add_argument(*names, action="append", default=[], **settings)
 
 
-def _define_flag(parser: _Parser) -> None:
-    meaning = "set a variable of #[if] and (@if)"
-    _repeatable(parser, "-D", "--define", type=_define, metavar="NAME[=VALUE]", help=meaning)
-
-
 def _checking_flags(parser: _Parser) -> None:
     strict = "in WAT, a function that ref.func names must be declared"
     parser.add_argument("-s", "--strict-validate", action="store_true", help=strict)
-    _define_flag(parser)
+    meaning = "set a variable of #[if] and (@if)"
+    _repeatable(parser, "-D", "--define", type=_define, metavar="NAME[=VALUE]", help=meaning)
     meaning = "switch an optional proposal"
     _repeatable(parser, "-X", "--feature", type=_feature, metavar="NAME[=on|off]", help=meaning)
     _reporting_flags(parser)

@@ -1,0 +1,17 @@
+"""`waxpad check`: errors and warnings, and no output."""
+
+from argparse import Namespace
+
+from waxpad.cli.compiler import Compiler
+from waxpad.cli.files import read_input
+from waxpad.cli.status import OK, for_each
+
+
+def main(options: Namespace) -> int:
+    compiler = Compiler(options)
+
+    def check(path: str) -> int:
+        compiler.check(read_input(path, options.language))
+        return OK
+
+    return for_each(options.operands, check)

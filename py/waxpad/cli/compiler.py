@@ -1,0 +1,142 @@
+"""One input's way through the compiler, with its diagnostics reported as the flags ask."""
+
+import os
+import sys
+import time
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from waxpad.api import emit, format_text
+from waxpad.base.conditions import Defines, parse_define
+from waxpad.base.decoding import decode_source
+from waxpad.base.diagnostics import CompileError, Diagnostic
+from waxpad.base.warnings import LEVELS, WARNINGS, Level, set_level
+from waxpad.cli.files import Input
+from waxpad.cli.report import report
+from waxpad.cli.status import BAD_ARGUMENTS, Failure, Rejected, complain
+from waxpad.wasm.module import Module
+from waxpad.workspace import Snapshot, Workspace
+
+
+class Compiled(NamedTuple):
+    snapshot: Snapshot
+    module: Module
+    wasm: bytes
+
+
+class Compiler:
+    """Its methods raise Rejected once they have reported why."""
+
+    def __init__(self, options: Namespace) -> None:
+        self._options = options
+        self._levels = _levels(options.warn)
+        self._defines: Defines = {name: parse_define(value) for name, value in options.define}
+
+    def text_of(self, source: Input) -> str:
+        with self._step("read", source):
+            return decode_source(source.data)
+
+    def check(self, source: Input, *, lints: bool = True) -> Snapshot:
+        switches = dict(self._options.feature)
+        with self._step("check", source):
+            snapshot = Workspace().compile(
+                source.data,
+                language=source.language,
+                defines=dict(self._options.define),
+                features=[f"{name}={'on' if on else 'off'}" for name, on in switches.items()],
+                levels=self._levels if lints else dict.fromkeys(WARNINGS, "hidden"),
+            )
+            found = list(snapshot.diagnostics)
+            if snapshot.module is not None:
+                found += _declared_but_off(snapshot.module, switches, snapshot.text)
+                if self._options.strict_validate and source.language == "wat":
+                    found += self._strictly(snapshot.text)
+            if any(diagnostic.severity == "error" for diagnostic in found):
+                raise CompileError(found)
+        report(found, source, self._options)
+        return snapshot
+
+    def compile(self, source: Input, *, lints: bool = False) -> Compiled:
+        snapshot = self.check(source, lints=lints)
+        with self._step("encode", source):
+            if snapshot.module is None or snapshot.wasm is None:
+                raise CompileError(filter(None, [snapshot.unresolved]))
+            return Compiled(snapshot, snapshot.module, snapshot.wasm)
+
+    def emit(
+        self, source: Input, compiled: Compiled, target: str, folded: bool | None, desugar: bool
+    ) -> str | bytes:
+        with self._step("output", source):
+            output = emit(compiled.snapshot, target, folded=folded is not False)
+            return self._format_wat(str(output), None, desugar) if desugar else output
+
+    def reprint(self, source: Input, folded: bool | None, desugar: bool = False) -> str | bytes:
+        """The input in its own format and the standard layout. It need not be valid."""
+        with self._step("format", source):
+            if source.language == "wasm":
+                from waxpad.wasm.binary.decode import decode
+                from waxpad.wasm.binary.encode import encode
+
+                return encode(decode(source.data))
+            if source.language == "wat":
+                return self._format_wat(decode_source(source.data), folded, desugar)
+            return format_text(decode_source(source.data), source.language)
+
+    def _format_wat(self, text: str, folded: bool | None, desugar: bool) -> str:
+        from waxpad.wasm.text.format import format_wat
+
+        return format_wat(text, folded, defines=self._defines, desugar=desugar)
+
+    def _strictly(self, text: str) -> list[Diagnostic]:
+        from waxpad.wasm.text.parse import parse_wat
+        from waxpad.wasm.validate import validate
+
+        return validate(parse_wat(text, self._defines))
+
+    @contextmanager
+    def _step(self, name: str, source: Input) -> Iterator[None]:
+        start = time.perf_counter()
+        try:
+            yield
+        except CompileError as error:
+            report(error.diagnostics, source, self._options)
+            raise Rejected from None
+        if "timing" in self._options.debug:
+            print(f"{name}: {time.perf_counter() - start:.3f} s", file=sys.stderr)
+
+
+def _declared_but_off(module: Module, switches: dict[str, bool], text: str) -> list[Diagnostic]:
+    """The module states a need and the flag a policy; neither wins in silence."""
+    errors = []
+    for sign, name in module.target_features:
+        if sign == "+" and switches.get(name) is False:
+            start = text.find(f'"{name}"')
+            span = (start, start + len(name) + 2) if start >= 0 else (0, 0)
+            message = f"The module declares the feature `{name}`, but `-X` switches it off."
+            errors.append(Diagnostic("error", "feature-off", message, *span))
+    return errors
+
+
+def _levels(flags: list[str]) -> dict[str, Level]:
+    levels: dict[str, Level] = {}
+    for setting in os.environ.get("WAX_WARN", "").replace(",", " ").split():
+        try:
+            _apply(setting, levels)
+        except ValueError as error:
+            complain(f"skipping {setting} in WAX_WARN: {error}")
+    for setting in flags:
+        try:
+            _apply(setting, levels)
+        except ValueError as error:
+            raise Failure(f"-W {setting}: {error}", BAD_ARGUMENTS) from None
+    return levels
+
+
+def _apply(setting: str, levels: dict[str, Level]) -> None:
+    name, _, spelling = setting.partition("=")
+    for level in LEVELS:
+        if level == spelling:
+            return set_level(levels, name, level)
+    raise ValueError("Write NAME=hidden, NAME=warning or NAME=error.")

@@ -1,0 +1,72 @@
+"""`waxpad INPUT`: from any format to any other."""
+
+import os
+from argparse import Namespace
+from urllib.parse import quote
+
+from waxpad.cli.arguments import folding
+from waxpad.cli.compiler import Compiled, Compiler
+from waxpad.cli.files import (
+    STANDARD_STREAM,
+    TARGETS,
+    Input,
+    format_of,
+    read_input,
+    write_files,
+    write_standard_output,
+)
+from waxpad.cli.status import OK, Failure
+
+
+def main(options: Namespace) -> int:
+    path = options.output or STANDARD_STREAM
+    target = options.target or format_of(path, TARGETS) or "wax"
+    folded = folding(options)
+    if options.faithful:
+        raise Failure("--faithful is not supported: Waxpad has one way to decompile")
+    if options.desugar and target != "wat":
+        raise Failure("--desugar is for WAT output: add -f wat")
+    if options.source_map and (target != "wasm" or path == STANDARD_STREAM):
+        raise Failure("--source-map is for a binary in a file: add -o FILE.wasm")
+    compiler = Compiler(options)
+    source = read_input(options.operands[0] if options.operands else "-", options.language)
+    if options.source_map and source.language == "wasm":
+        raise Failure("--source-map needs text to point into, and the input is a binary")
+    if options.define and source.language == target == "wax":
+        raise Failure("-D is not applied from Wax to Wax, which keeps every #[if]")
+
+    output: str | bytes
+    if source.language == target:
+        if options.validate:
+            compiler.check(source)
+        output = compiler.reprint(source, folded, options.desugar)
+    else:
+        compiled = compiler.compile(source, lints=options.validate)
+        if options.source_map:
+            write_files(_with_source_map(source, compiled, path))
+            return OK
+        output = compiler.emit(source, compiled, target, folded, options.desugar)
+    if path == STANDARD_STREAM:
+        write_standard_output(output)
+    else:
+        write_files({path: output})
+    return OK
+
+
+def _with_source_map(source: Input, compiled: Compiled, path: str) -> dict[str, str | bytes]:
+    from waxpad.wasm.sourcemap import source_map, with_source_map_url
+
+    # A consumer reads both names as addresses, relative to the file that holds them.
+    name = "stdin"
+    if source.path != STANDARD_STREAM:
+        name = os.path.relpath(source.path, os.path.dirname(path) or ".").replace(os.sep, "/")
+    text = compiled.snapshot.text
+    if translation := compiled.snapshot.translation:
+        text, name = translation.wax, f"{name}.wax"  # The map holds this text itself.
+    address = quote(os.fsencode(name))
+    return {
+        f"{path}.map": source_map(compiled.module, compiled.wasm, text, address),
+        path: with_source_map_url(
+            compiled.wasm, quote(os.fsencode(os.path.basename(path))) + ".map"
+        ),
+    }

@@ -1,0 +1,61 @@
+"""`waxpad run`: call an export on the interpreter."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+
+from waxpad.base.render import place, visible
+from waxpad.base.spans import Lines
+from waxpad.cli.compiler import Compiled, Compiler
+from waxpad.cli.files import read_input
+from waxpad.cli.status import OK, REJECTED, TRAPPED, Failure
+from waxpad.machine import CallError, Instance, LinkError, Trap
+
+_FRAMES_SHOWN = 12
+
+
+def main(options: Namespace) -> int:
+    path, *arguments = options.operands
+    compiler = Compiler(options)
+    source = read_input(path, options.language)
+    compiled = compiler.compile(source)
+    exports = [export.name for export in compiled.module.exports if export.kind == "func"]
+    name = options.call
+    if name is None and exports:
+        name = "main" if "main" in exports else exports[0]
+    if name is None and (arguments or compiled.module.start is None):
+        raise Failure(f"{source.name} exports no function to call")
+    try:
+        instance = Instance(compiled.wasm)
+        values = [] if name is None else instance.parse_arguments(name, arguments)
+        results = instance.begin(name, *values).finish().shown_results
+    except CallError as error:
+        raise Failure(str(error)) from None
+    except LinkError as error:
+        raise Failure(str(error), REJECTED) from None
+    except Trap as trap:
+        sys.stdout.flush()
+        print(*map(visible, _account(trap, compiled, source.name)), sep="\n", file=sys.stderr)
+        return TRAPPED
+    for result in results:
+        print(result)
+    return OK
+
+
+def _account(trap: Trap, compiled: Compiled, file_name: str) -> Iterator[str]:
+    module = compiled.module
+    lines = None if compiled.snapshot.language == "wasm" else Lines(compiled.snapshot.text)
+    imported = len(module.imports_of("func"))
+    yield f"trap: {trap.reason}"
+    for index, ordinal in trap.frames[:_FRAMES_SHOWN]:
+        name = module.names.of["func"].get(index, f"function {index}")
+        function = module.functions[index - imported]
+        origin = function.base + function.body[ordinal].start
+        if translation := compiled.snapshot.translation:
+            term = translation.origins.source_of(origin)
+            where = place(term[0], lines, file_name) if term else "the runtime"
+        else:
+            where = place(origin, lines, file_name)
+        yield f"  in {name}, at {where}"
+    if len(trap.frames) > _FRAMES_SHOWN:
+        yield f"  and {len(trap.frames) - _FRAMES_SHOWN:,} more calls"
