@@ -17,7 +17,7 @@ def _linters() -> dict[str, list[str | Path]]:
         "ruff check": [python, "-m", "ruff", "check", "."],
         "ruff format": [python, "-m", "ruff", "format", "--check", "."],
         "mypy": [python, "-m", "mypy"],
-        "import rules": [Path(python).with_name("lint-imports")],
+        "import rules": [Path(python).with_name("lint-imports"), "--no-logo"],
         "Biome": [node, biome, "check", "--error-on-warnings", "."],
         "tsc": [node, NODE_MODULES / "typescript/bin/tsc"],
     }
