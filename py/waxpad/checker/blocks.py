@@ -7,7 +7,7 @@ from waxpad.checker.cells import CELL_ERROR, ERROR, Cell
 from waxpad.checker.context import Checker, Frame, Result
 from waxpad.checker.interface import TagInfo
 from waxpad.checker.stack import AS_STATEMENT, TYPED_BLOCKS, closing_brace
-from waxpad.checker.typed import Open
+from waxpad.checker.typed import Declare, Mark, Open
 from waxpad.syntax import ast
 from waxpad.wasm.instructions import Catch
 from waxpad.wasm.ops import OPS
@@ -103,7 +103,7 @@ class Shape:
         type = joined.settle()
         if type == ERROR:
             return (type,)
-        for cell, at in exits:
+        for cell, at in exits if len(exits) > 1 else ():
             c.require(cell, type, at)
         for body in self.empty_exits:
             stack.report_missing(c, (type,), 0, body)
@@ -142,8 +142,8 @@ def if_block(c: Checker, node: ast.If, wanted: ValType | None) -> Result:
         mark = len(c.out)
         c.emit("else", At(node.then.end - 1, node.otherwise.start + 1))
         shape.arm(node.otherwise)
-        if len(c.out) == mark + 1:
-            c.out.pop()
+        if all(isinstance(c.out[at], Declare | Mark) for at in range(mark + 1, len(c.out))):
+            del c.out[mark]
     elif shape.type and not c.all_match(*shape.type) and c.errors == shape.errors:
         c.error("missing-else", At(node.start, node.then.start))
     return shape.close(step, node.otherwise or node.then)

@@ -105,8 +105,11 @@ def let(c: Checker, node: ast.Let, wanted: ValType | None) -> Result:
     order = list(zip(node.bindings, types, locals, strict=True))
     if node.value is not None:
         order.reverse()  # The last value is on top of the stack.
-    c.out += [Declare(local) for _, _, local in order if local.name]
+    mark = len(c.out)
     cells = _initial_values(c, node, types)
+    # One local is numbered before those that its value declares, and a tuple's after them.
+    at = mark if len(locals) == 1 else len(c.out)
+    c.out[at:at] = [Declare(local) for _, _, local in order if local.name]
     for bound, type, local in order:
         cell = cells.pop() if cells else None
         if cell is None and type is None and bound.name is not None:

@@ -2,12 +2,11 @@
 
 import re
 from collections import Counter
-from typing import NamedTuple
 
 from waxpad.base.conditions import Condition
-from waxpad.base.diagnostics import Diagnostic
-from waxpad.checker.bodies import check_function, new_checker
-from waxpad.checker.interface import Interface, Question
+from waxpad.checker.bodies import CheckedBody, check_function, new_checker
+from waxpad.checker.interface import Interface
+from waxpad.checker.symbols import Symbols
 from waxpad.lower.code import Code
 from waxpad.lower.link import Body
 from waxpad.lower.relocatable import Relocatable
@@ -20,15 +19,25 @@ _HAS_CONDITION = re.compile(r"\bif\s*\(")
 _RESULTS_KEPT = 4  # of one body, for as many configurations
 
 
-class Compiled(NamedTuple):
+class Compiled:
     """A function's body against some interface, of which `asked` is all that matters."""
 
-    type: int
-    asked: dict[Question, object]
-    diagnostics: list[Diagnostic]
-    uses: set[int]
-    assigned_globals: set[int]
-    body: Body | None  # None after an error
+    def __init__(self, type: int, checked: CheckedBody, end: int) -> None:
+        self.type = type
+        self.asked = checked.asked
+        self.diagnostics = checked.diagnostics
+        self.is_sound = checked.is_sound
+        self.uses = checked.uses
+        self.assigned_globals = checked.assigned_globals
+        self._end = end
+        self._code: CheckedBody | Body = checked
+
+    def lowered(self, symbols: Symbols) -> Body:
+        """Only for a module with no errors, since a body may lean on a type that has one."""
+        if isinstance(self._code, CheckedBody):
+            code = Code(symbols, self._code.params, self._code.steps)
+            self._code = Body(Relocatable(code), self._end)
+        return self._code
 
 
 class Item:
@@ -69,13 +78,7 @@ class Item:
         node = self.fields[position]
         assert isinstance(node, fields.Func)
         checked = check_function(new_checker(interface, self.text), node, type)
-        body = None
-        if checked.is_sound and not self.diagnostics:
-            code = Relocatable(Code(interface.symbols, checked.params, checked.steps))
-            body = Body(code, node.end)
-        return Compiled(
-            type, checked.asked, checked.diagnostics, checked.uses, checked.assigned_globals, body
-        )
+        return Compiled(type, checked, node.end)
 
 
 def _is_conditional(node: object) -> bool:

@@ -10,10 +10,10 @@ from waxpad.checker.declare import declare
 from waxpad.checker.declare.declarations import Declarations
 from waxpad.checker.symbols import Symbols
 from waxpad.checker.unused import unused_parts
-from waxpad.lower.link import Body, link
+from waxpad.lower.link import link
 from waxpad.wasm.module import Module
 from waxpad.workspace.configurations import select
-from waxpad.workspace.items import Item, Items
+from waxpad.workspace.items import Compiled, Item, Items
 
 _SPARE_SYMBOLS = 20_000
 
@@ -25,10 +25,13 @@ class Configured(NamedTuple):
     starts: list[int]
     declarations: Declarations
     diagnostics: list[Diagnostic]  # with absolute offsets
-    bodies: list[Body] | None  # None after an error
+    bodies: list[Compiled] | None  # None after an error
 
     def link(self) -> Module | None:
-        return None if self.bodies is None else link(self.declarations, self.bodies, self.starts)
+        if self.bodies is None:
+            return None
+        symbols = self.declarations.interface.symbols
+        return link(self.declarations, [body.lowered(symbols) for body in self.bodies], self.starts)
 
 
 class WaxCompiler:
@@ -49,7 +52,7 @@ class WaxCompiler:
         declared = self._declarations(defines, features)
         found = [diagnostic.shifted(starts[item]) for item, diagnostic in declared.diagnostics]
         is_sound = declared.is_sound and not any(item.diagnostics for item in items)
-        bodies: list[Body] = []
+        bodies: list[Compiled] = []
         uses: dict[int, set[int]] = {}
         assigned: set[int] = set()
         for part in declared.defined["func"]:
@@ -61,10 +64,8 @@ class WaxCompiler:
             )
             if compiled.diagnostics:
                 found += [diagnostic.shifted(starts[number]) for diagnostic in compiled.diagnostics]
-            if compiled.body is None:
-                is_sound = False
-            else:
-                bodies.append(compiled.body)
+            is_sound &= compiled.is_sound
+            bodies.append(compiled)
             uses[part.symbol] = compiled.uses
             assigned |= compiled.assigned_globals
         if is_sound:  # Code in error may use anything.

@@ -41,7 +41,8 @@ def encode(module: Module) -> bytes:
     contents: dict[str, bytes | bytearray] = {
         "type": _remembered_vector(tuple(module.types), write_group),
         "import": _imports(module),
-        "function": _remembered_vector(tuple(function_types), write_unsigned),
+        # Signed, as upstream writes them and an export's index; they also read as unsigned.
+        "function": _remembered_vector(tuple(function_types), write_signed),
         "table": _vector(module.tables, _write_table),
         "memory": _vector(module.memories, write_memory_type),
         "tag": _vector(module.tags, write_tag_type),
