@@ -38,11 +38,19 @@ export interface Compiled {
 export const compilerStatus = signal<"loading" | "ready" | "failed">("loading");
 export const downloadedFraction = signal(0);
 
+const revision = signal(0);
+
+/** Asks the compiler again about the same text, after it has read the file that this stands for. */
+export function recompile(): void {
+  revision.value = revision.peek() + 1;
+}
+
 /** All that the compiler's answers depend on. Each change makes a new object. */
 export const input = computed(() => ({
   text: text.value,
   language: language.value.id,
   defines: defines.value,
+  revision: revision.value,
 }));
 export type Input = typeof input.value;
 

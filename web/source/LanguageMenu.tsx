@@ -1,7 +1,9 @@
-import { languageNamed, languages } from "./languages";
+import { languageNamed, languages, wasm } from "./languages";
 import { language } from "./state";
 
 export function LanguageMenu() {
+  if (language.value === wasm) return null;
+  const offered = languages.filter((candidate) => candidate !== wasm);
   return (
     <select
       class="quiet"
@@ -12,7 +14,7 @@ export function LanguageMenu() {
         language.value = languageNamed(event.currentTarget.value);
       }}
     >
-      {languages.map(({ id, label }) => (
+      {offered.map(({ id, label }) => (
         <option key={id} value={id}>
           {label}
         </option>

@@ -3,6 +3,7 @@ import { Defines } from "../defines/Defines";
 import { Editor } from "../editor/Editor";
 import { Problems } from "../problems/Problems";
 import { LanguageMenu } from "./LanguageMenu";
+import { language } from "./state";
 
 /** The controls in the pane's header. */
 export const tools: ComponentType[] = [LanguageMenu];
@@ -12,7 +13,7 @@ export const parts: ComponentType[] = [Defines, Editor, Problems];
 
 export function SourcePane() {
   return (
-    <section class="pane pane-source" aria-label="Source">
+    <section class="pane pane-source" aria-label="Source" data-language={language.value.id}>
       <div class="pane-header">
         <h2 class="pane-title">Source</h2>
         <div class="pane-tools">

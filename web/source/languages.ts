@@ -27,7 +27,10 @@ export const wat: Language = {
   printing: '(import "host" "print_i32" (func $print (param i32)))',
 };
 
-export const languages: Language[] = [wax, wat];
+/** An opened .wasm file; see binary.ts. It is not in the menu. */
+export const wasm: Language = { id: "wasm", label: "Wasm binary", syntax: [] };
+
+export const languages: Language[] = [wax, wat, wasm];
 
 export function languageNamed(id: string | undefined): Language {
   return languages.find((language) => language.id === id) ?? wax;

@@ -1,10 +1,11 @@
 /** The program being edited. Offsets everywhere in the page count UTF-16 units. */
 
 import "../editor/adopt-styles";
-import { type ChangeSet, Text } from "@codemirror/state";
+import { invertedEffects } from "@codemirror/commands";
+import { type ChangeSet, StateEffect, Text } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { batch, signal } from "@preact/signals";
-import { wax } from "./languages";
+import { type Language, wax } from "./languages";
 
 export interface Span {
   from: number;
@@ -30,12 +31,21 @@ export const programsLoaded = signal(0);
 /** Called with each change, before `text` is updated. */
 export const changeListeners: ((changes: ChangeSet) => void)[] = [];
 
+/** Goes with a change of the whole text, so that Undo brings back the language with the text. */
+export const readAs = StateEffect.define<Language>();
+
 /** The one editor. It holds the text even while no pane shows it. */
 export const editor = new EditorView({
+  extensions: invertedEffects.of(({ effects }) =>
+    effects.some((effect) => effect.is(readAs)) ? [readAs.of(language.peek())] : [],
+  ),
   dispatchTransactions(transactions, view) {
     view.update(transactions);
     batch(() => {
       for (const transaction of transactions) {
+        for (const effect of transaction.effects) {
+          if (effect.is(readAs)) language.value = effect.value;
+        }
         if (transaction.docChanged) {
           for (const listener of changeListeners) listener(transaction.changes);
           text.value = transaction.newDoc;

@@ -9,7 +9,6 @@ from waxpad.workspace import Snapshot
 
 MAX_LISTED = 200
 _SEVERITIES = ("error", "warning", "suggestion")
-_DEFAULTS = {"boolean": "false", "version": "1.0.0", "string": ""}
 
 
 def update(
@@ -25,12 +24,11 @@ def update(
         session.source = EditorText(text)
     source = session.source
     source.edit(edits)
-    previous = session.snapshot
     session.set_snapshot(None)
     if length is not None and length != source.to_units(len(source.text)):
         return None
     session.language = language
-    snapshot = _compile(session, defines, previous.variables if previous else {})
+    snapshot = _compile(session, defines)
     session.set_snapshot(snapshot)
 
     problems = sorted(snapshot.diagnostics, key=lambda d: (_SEVERITIES.index(d.severity), d.start))
@@ -38,7 +36,7 @@ def update(
         "problems": [_problem(session, problem) for problem in problems[:MAX_LISTED]],
         "counts": {kind: sum(d.severity == kind for d in problems) for kind in _SEVERITIES},
         "variables": [
-            {"name": name, "kind": kind, "value": session.defines.get(name, "")}
+            {"name": name, "kind": kind, "value": snapshot.defines.get(name, "")}
             for name, kind in snapshot.variables.items()
         ],
         "inactive": [session.page_span(span) for span in snapshot.inactive],
@@ -46,20 +44,12 @@ def update(
     }
 
 
-def _compile(session: Session, chosen: Mapping[str, str], expected: Mapping[str, str]) -> Snapshot:
-    """Unset variables get defaults, so that the program runs. Only compiling tells which exist."""
-
-    def defines_for(variables: Mapping[str, str]) -> dict[str, str]:
-        return {name: chosen.get(name, _DEFAULTS[kind]) for name, kind in variables.items()}
-
-    def compile_with(defines: dict[str, str]) -> Snapshot:
-        session.defines = defines
-        text = session.source.text
-        return session.workspace.compile(text, language=session.language, defines=defines)
-
-    snapshot = compile_with(defines_for(expected))
-    needed = defines_for(snapshot.variables)
-    return snapshot if needed.items() <= session.defines.items() else compile_with(needed)
+def _compile(session: Session, defines: Mapping[str, str]) -> Snapshot:
+    text, language = session.source.text, session.language
+    if language == "wasm":
+        return session.binary_snapshot()
+    session.binary = None
+    return session.workspace.compile(text, language=language, defines=defines, default_defines=True)
 
 
 def _problem(session: Session, problem: Diagnostic) -> Json:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from waxpad.base.spans import Span
 from waxpad.bridge.text import EditorText
-from waxpad.views.origins import Origins, Place
+from waxpad.views.origins import NoOrigins, Origins, Place, TranslatedOrigins
 from waxpad.wasm.module import Module
 from waxpad.workspace import Snapshot, Workspace
 
@@ -20,12 +20,21 @@ class WithBytes(NamedTuple):
     data: bytes
 
 
+class Binary(NamedTuple):
+    """A .wasm file that has been read."""
+
+    text: str  # what stands for it in the page
+    data: bytes
+    snapshot: Snapshot
+    damage: int | None  # the offset of its first error
+
+
 class Session:
     def __init__(self) -> None:
         self.workspace = Workspace()
         self.source = EditorText()
         self.language = "wax"
-        self.defines: dict[str, str] = {}  # with the defaults that the page did not set
+        self.binary: Binary | None = None
         self.snapshot: Snapshot | None = None
         self._derived: dict[object, Any] = {}
         self._kept: dict[object, Any] = {}
@@ -38,9 +47,28 @@ class Session:
     def wasm(self) -> bytes | None:
         return self.snapshot.wasm if self.snapshot else None
 
+    @property
+    def defines(self) -> dict[str, str]:
+        """The values of the `#[if]` variables, with the defaults that the page did not set."""
+        return self.snapshot.defines if self.snapshot else {}
+
     def set_snapshot(self, snapshot: Snapshot | None) -> None:
+        """From here on `derived(Origins)` speaks of the editor's text, whatever its language."""
         self.snapshot = snapshot
         self._derived.clear()
+        if snapshot is None or snapshot.module is None:
+            return
+        if snapshot.translation is not None:
+            pairs = snapshot.translation.origins
+            self._derived[Origins] = TranslatedOrigins(snapshot.module, pairs)
+        elif snapshot.language == "wasm":
+            self._derived[Origins] = NoOrigins(snapshot.module)
+
+    def binary_snapshot(self) -> Snapshot:
+        """The file that the text stands for. It is empty until the page has had it read."""
+        if self.binary is not None and self.binary.text != self.source.text:
+            self.binary = None
+        return self.binary.snapshot if self.binary else Snapshot("", "wasm")
 
     def derived(self, make: Callable[[Module], T]) -> T:
         """`make(module)`, made at most once for each text. There must be a module."""
@@ -62,9 +90,10 @@ class Session:
 
     def place_of(self, focus: Json | None) -> Place | None:
         """The part of the module that the page's `Focus` is on."""
-        if focus is None:
+        if focus is None or self.module is None:
             return None
         if focus.get("place"):
-            return Place(*focus["place"])
+            place = Place(*focus["place"])
+            return place if self.derived(Origins).has(place) else None
         start, end = self.source.from_units(focus["from"]), self.source.from_units(focus["to"])
         return self.derived(Origins).place_at(start, end)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from waxpad.bridge.session import Json, Session
+from waxpad.views.origins import Origins
 from waxpad.views.tree import Tree
 from waxpad.views.tree.bodies import BodyCache
 
@@ -12,7 +13,8 @@ def rows(
 ) -> Json | None:
     if session.module is None:
         return None
-    tree = Tree(session.module, toggled, session.place_of(focus), session.kept(BodyCache))
+    place, origins = session.place_of(focus), session.derived(Origins)
+    tree = Tree(session.module, toggled, place, session.kept(BodyCache), origins)
     if first >= tree.total:  # it has shrunk, and the page is about to scroll back
         first = max(tree.total - count, 0)
     return {

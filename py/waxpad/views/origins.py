@@ -1,10 +1,15 @@
 """From the source to the parts of a module, and back."""
 
-from typing import NamedTuple
+from bisect import bisect_right
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 from waxpad.base.spans import Span
 from waxpad.wasm.module import Function, Module, Part
 from waxpad.wasm.ops import BLOCK_OPENERS
+
+if TYPE_CHECKING:
+    from waxpad import ocaml
 
 
 class Place(NamedTuple):
@@ -24,6 +29,13 @@ class Origins:
         """The function with this index, if the module defines it."""
         functions, defined = self._module.functions, index - self._imported
         return functions[defined] if 0 <= defined < len(functions) else None
+
+    def has(self, place: Place) -> bool:
+        """False for an instruction that an earlier module had, and this one has not."""
+        function = self.function(place.number) if place.part == "func" else None
+        return place.ordinal is None or (
+            function is not None and place.ordinal < len(function.body)
+        )
 
     def span_of(self, place: Place) -> Span | None:
         """An instruction with no origin of its own has its function's."""
@@ -46,6 +58,52 @@ class Origins:
         _, _, part, index = min(around)
         function = self.function(index) if part == "func" else None
         return Place(part, index, _ordinal_at(function, start, end) if function else None)
+
+
+class NoOrigins(Origins):
+    """For a binary, which has no text."""
+
+    def span_of(self, place: Place) -> Span | None:
+        return None
+
+    def place_at(self, start: int, end: int) -> Place | None:
+        return None
+
+
+class TranslatedOrigins(Origins):
+    """For a source that was translated to Wax. `generated` has the origins in that Wax."""
+
+    def __init__(self, module: Module, pairs: "ocaml.Origins") -> None:
+        super().__init__(module)
+        self.generated = Origins(module)
+        self._pairs = pairs
+
+    def span_of(self, place: Place) -> Span | None:
+        span = self.generated.span_of(place)
+        return span and self.source_of(*span)
+
+    def place_at(self, start: int, end: int) -> Place | None:
+        spans = self._pairs.wax_of(start, end if end > start else None)
+        return self.generated.place_at(*spans[0]) if spans else None
+
+    def source_of(self, start: int, end: int) -> Span | None:
+        """The term behind a piece of the Wax, without a scan: a view asks for every row."""
+        pairs, parents = self._nesting
+        at = bisect_right(pairs, start, key=lambda pair: pair.wax[0]) - 1
+        while at >= 0 and pairs[at].wax[1] < end:
+            at = parents[at]
+        return pairs[at].source if at >= 0 else None
+
+    @cached_property
+    def _nesting(self) -> "tuple[list[ocaml.Origin], list[int]]":
+        pairs = list(self._pairs)
+        parents: list[int] = []
+        for at, pair in enumerate(pairs):
+            parent = at - 1
+            while parent >= 0 and pairs[parent].wax[1] < pair.wax[1]:
+                parent = parents[parent]
+            parents.append(parent)
+        return pairs, parents
 
 
 def _distance(first: int, last: int, end: int) -> tuple[int, bool]:

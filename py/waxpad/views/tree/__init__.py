@@ -59,6 +59,7 @@ class Tree:
         toggled: Mapping[str, bool],
         focus: Place | None = None,
         cache: BodyCache | None = None,
+        origins: Origins | None = None,
     ) -> None:
         self.total = 0
         self.focused: int | None = None
@@ -66,7 +67,7 @@ class Tree:
         self._module = module
         self._toggled = toggled
         self._speller = Speller(module)
-        self._origins = Origins(module)
+        self._origins = origins or Origins(module)
         self._imports = items.import_places(module)
         self._bodies = cache or BodyCache()
         self._bodies.use(module)

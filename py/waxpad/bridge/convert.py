@@ -1,0 +1,79 @@
+"""The program in another language, or laid out afresh."""
+
+import re
+
+from waxpad.api import format_text
+from waxpad.base.diagnostics import CompileError
+from waxpad.bridge import tasks
+from waxpad.bridge.session import Json, Session
+from waxpad.wasm.module import Module
+from waxpad.workspace import Snapshot
+
+_WAT_STRING_OR_COMMENT = re.compile(r'"(?:[^"\\]|\\.)*"|(;;|\(;)')
+
+
+def to(session: Session, target: str) -> Json | None:
+    """Begins a task whose outcome is the `text` and what it lacks, or an `error`."""
+    if session.snapshot is None or session.module is None:
+        return {"outcome": {"error": "The program has errors."}}
+    return tasks.begin(session, _convert(session.snapshot, session.module, target))
+
+
+def formatted(session: Session, text: str, language: str) -> Json:
+    """It takes the text, since a long one is sent to a worker of its own."""
+    try:
+        return {"text": format_text(text, language)}
+    except CompileError as error:
+        first = error.diagnostics[0]
+        return {"error": f"Line {first.line}: {first.message}" if first.line else first.message}
+
+
+def _convert(snapshot: Snapshot, module: Module, target: str) -> tasks.Steps:
+    if target == "wax" and snapshot.translation is not None:
+        outcome: Json = {"text": snapshot.translation.wax}
+    else:
+        outcome = yield from (_decompile if target == "wax" else _print)(module)
+    dropped = [section.name for section in module.custom_sections] if target == "wax" else []
+    return {
+        **outcome,
+        "comments": _has_comments(snapshot),
+        "defines": [f"{name} = {snapshot.defines[name]}" for name in snapshot.variables],
+        "sections": list(dict.fromkeys(dropped)),
+    }
+
+
+def _decompile(module: Module) -> tasks.Steps:
+    from waxpad.decompile import Decompiler
+
+    try:
+        steps = Decompiler(module).steps()
+        sizes = [len(function.body) for function in module.functions]
+        total, done = sum(sizes), 0
+        while True:
+            done += sizes[next(steps)[0] - 1]
+            yield done / total
+    except StopIteration as finished:
+        return {"text": finished.value}
+    except CompileError as error:
+        return {"error": error.diagnostics[0].message}
+
+
+def _print(module: Module) -> tasks.Steps:
+    from waxpad.wasm.text.printer import Printer
+
+    first, lines = len(module.imports_of("func")), []
+    fraction = 0.0
+    for line in Printer(module).lines():
+        lines.append(line.text + "\n")
+        if line.part and line.part[0] == "func" and line.part[1] >= first:
+            fraction = (line.part[1] - first) / len(module.functions)
+        yield fraction
+    return {"text": "".join(lines)}
+
+
+def _has_comments(snapshot: Snapshot) -> bool:
+    if snapshot.language == "wax":
+        from waxpad.syntax.format.comments import find_comments
+
+        return bool(find_comments(snapshot.text))
+    return snapshot.language == "wat" and any(_WAT_STRING_OR_COMMENT.findall(snapshot.text))

@@ -1,0 +1,30 @@
+import { useSignal } from "@preact/signals";
+import { useLayoutEffect } from "preact/hooks";
+import { command } from "./command";
+
+/** Takes a file that is dropped anywhere in the page. Dragged text is left to the editor. */
+export function DropZone() {
+  const isOver = useSignal(false);
+  useLayoutEffect(() => {
+    const onDrag = (event: DragEvent) => {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      event.stopPropagation();
+      isOver.value = event.type === "dragover";
+      if (event.type !== "drop") return;
+      const files = [...event.dataTransfer.files];
+      command((commands) => commands.openFiles(files));
+    };
+    const mounted = new AbortController();
+    for (const type of ["dragover", "dragleave", "drop"] as const) {
+      window.addEventListener(type, onDrag, { capture: true, signal: mounted.signal });
+    }
+    return () => mounted.abort();
+  }, []);
+  if (!isOver.value) return null;
+  return (
+    <div class="drop-zone">
+      <p>Drop a .wax, .wat, .wasm or .lambda file to open it</p>
+    </div>
+  );
+}

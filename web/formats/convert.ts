@@ -1,0 +1,109 @@
+/** The program in another language: in the editor's place, or as a download. */
+
+import { undo } from "@codemirror/commands";
+import { ask } from "../compiler/client";
+import { dismissNotice, type Notice, showNotice } from "../notices/state";
+import { binaryFile } from "../source/binary";
+import { replaceText } from "../source/commands";
+import { type Language, wasm } from "../source/languages";
+import { editor, language, programsLoaded, text } from "../source/state";
+import { complain } from "./command";
+import { isOverLimit } from "./open";
+import { opened } from "./state";
+import { inSlices } from "./task";
+
+interface Converted {
+  text: string;
+  /** Whether the source had comments. */
+  comments: boolean;
+  /** The `#[if]` settings that were used. */
+  defines: string[];
+  /** The custom sections that the language cannot hold. */
+  sections: string[];
+}
+
+export async function convertSource(target: Language): Promise<void> {
+  const converted = await convert(target);
+  if (!converted) return;
+  if (isOverLimit(converted.text)) {
+    showNotice("files", {
+      tone: "warning",
+      text: `As ${target.label}, this program is over the editor's limit of 4 MB.`,
+      action: { label: "Download it", run: () => save(converted.text, target) },
+    });
+    return;
+  }
+  replaceText(converted.text, target);
+  editor.focus();
+  const losses = lossesOf(converted);
+  showWhileUnchanged({
+    tone: losses.length > 0 ? "warning" : "info",
+    text: [`Converted to ${target.label}.`, ...losses].join(" "),
+    action: { label: "Undo", run: () => undo(editor) },
+  });
+}
+
+export async function download(target: Language): Promise<void> {
+  dismissNotice("files");
+  if (target === wasm) {
+    const bytes = binaryFile.peek()?.bytes ?? (await ask("binary.compiled")).bytes;
+    if (bytes) save(bytes, target);
+    else complain("There is no binary until the errors are fixed.");
+  } else if (target === language.peek()) {
+    save(text.peek().toString(), target);
+  } else {
+    const converted = await convert(target);
+    if (!converted) return;
+    save(converted.text, target);
+    const losses = lossesOf(converted);
+    const text = [`Downloaded as ${target.label}.`, ...losses].join(" ");
+    if (losses.length > 0) showWhileUnchanged({ tone: "info", text });
+  }
+}
+
+async function convert(target: Language): Promise<Converted | null> {
+  dismissNotice("files");
+  const request = { method: "convert.to", params: { target: target.id } };
+  const label = `Converting to ${target.label}`;
+  const ended = await inSlices<Converted | { error: string }>(label, request);
+  const refuse = (reason: string) => complain(`Not converted to ${target.label}. ${reason}`);
+  if (ended.kind === "failed") refuse(`Waxpad failed: ${ended.reason}`);
+  if (ended.kind === "stale") showWhileUnchanged(INTERRUPTED);
+  if (ended.kind !== "done") return null;
+  if (!("error" in ended.outcome)) return ended.outcome;
+  refuse(ended.outcome.error);
+  return null;
+}
+
+const INTERRUPTED: Notice = { tone: "info", text: "The conversion was stopped by a later change." };
+
+function lossesOf({ comments, defines, sections }: Converted): string[] {
+  return [
+    comments && "The comments were left out.",
+    defines.length > 0 && `Conditional code was resolved with ${defines.join(", ")}.`,
+    sections.length > 0 && `These custom sections were left out: ${sections.join(", ")}.`,
+  ].filter((loss) => loss !== false);
+}
+
+/** After another edit, the notice's Undo would take back the wrong thing. */
+function showWhileUnchanged(notice: Notice): void {
+  showNotice("converted", notice);
+  const shownFor = text.peek();
+  const unsubscribe = text.subscribe((latest) => {
+    if (latest === shownFor) return;
+    dismissNotice("converted");
+    unsubscribe();
+  });
+}
+
+function save(content: BlobPart, format: Language): void {
+  const file = opened.peek();
+  const name = binaryFile.peek()?.name ?? (file?.program === programsLoaded.peek() && file.name);
+  const stem = (name || "").replace(/\.[^.]*$/, "").replace(/[\p{C}/\\]/gu, "_");
+  const type = format === wasm ? "application/wasm" : "application/octet-stream";
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([content], { type }));
+  link.download = `${stem || "module"}.${format.id}`;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}

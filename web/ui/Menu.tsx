@@ -1,0 +1,77 @@
+import "./menu.css";
+import { useId, useRef } from "preact/hooks";
+import { Icon } from "./Icon";
+
+export interface MenuItem {
+  label: string;
+  /** A key or a remark, shown beside the label. */
+  aside?: string;
+  disabled?: boolean;
+  startsGroup?: boolean;
+  run(): void;
+}
+
+const ARROW_STEPS: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 };
+
+/** A button with a list of commands. The list is a popover, so no pane clips it. */
+export function Menu({ label, items }: { label: string; items: MenuItem[] }) {
+  const id = useId();
+  const list = useRef<HTMLDivElement>(null);
+  const enabled = () => [...(list.current?.querySelectorAll<HTMLElement>(":enabled") ?? [])];
+
+  const place = ({ currentTarget }: MouseEvent) => {
+    const { right, bottom } = (currentTarget as HTMLElement).getBoundingClientRect();
+    list.current?.style.setProperty("--right", `${right + scrollX}px`);
+    list.current?.style.setProperty("--top", `${bottom + scrollY}px`);
+  };
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (event.key === "Tab") list.current?.hidePopover();
+    const step = ARROW_STEPS[event.key];
+    if (!step) return;
+    event.preventDefault();
+    const buttons = enabled();
+    buttons.at((buttons.indexOf(event.target as HTMLElement) + step) % buttons.length)?.focus();
+  };
+
+  return (
+    <>
+      <button
+        type="button"
+        class="quiet menu-button"
+        aria-haspopup="menu"
+        popovertarget={id}
+        onClick={place}
+      >
+        {label}
+        <Icon name="chevron" />
+      </button>
+      <div
+        id={id}
+        ref={list}
+        class="menu"
+        role="menu"
+        aria-label={label}
+        popover="auto"
+        onKeyDown={onKeyDown}
+      >
+        {items.map((item, index) => (
+          <button
+            key={item.label}
+            type="button"
+            role="menuitem"
+            class={item.startsGroup ? "quiet menu-group-start" : "quiet"}
+            disabled={item.disabled}
+            autofocus={index === 0}
+            onClick={() => {
+              list.current?.hidePopover();
+              item.run();
+            }}
+          >
+            {item.label}
+            {item.aside && <span class="menu-aside">{item.aside}</span>}
+          </button>
+        ))}
+      </div>
+    </>
+  );
+}
