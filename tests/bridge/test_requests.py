@@ -85,17 +85,17 @@ def test_the_focus_and_the_rows_count_utf16_units(page):
 
 
 def test_unset_variables_get_defaults(page):
-    text = '#[if(all(on, v >= (2, 0, 0), os = "x"))] { #[export] fn f() {} }'
-    answer = page.update("wax", {"on": "true", "gone": "1"}, text=text)
+    text = '#[if(all(fast, v >= (2, 0, 0), os = "x"))] { #[export] fn f() {} }'
+    answer = page.update("wax", {"fast": "true", "gone": "1"}, text=text)
     assert {v["name"]: (v["kind"], v["value"]) for v in answer["variables"]} == {
-        "on": ("boolean", "true"),
-        "v": ("version", "1.0.0"),
-        "os": ("string", ""),
+        "fast": ("boolean", "true"),
+        "v": ("version", "2.0.0"),
+        "os": ("string", "x"),
     }
+    assert page.ask("run.plan", call=None)["exports"] == ["f"]
+    answer = page.update("wax", {"fast": "true", "v": "1.0.0"})
     assert "fn f" in in_units(text, answer["inactive"][0])
     assert page.ask("run.plan", call=None)["exports"] == []
-    page.update("wax", {"on": "true", "v": "2.0.0", "os": "x"})
-    assert page.ask("run.plan", call=None)["exports"] == ["f"]
 
 
 def test_a_fault_of_ours_is_an_answer_and_the_next_request_works(page):
