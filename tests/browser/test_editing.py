@@ -85,15 +85,15 @@ def test_variables_have_defaults_switches_and_a_place_in_the_link(pad):
     def dimmed():
         return "".join(pad.source.locator(".inactive-code").all_text_contents())
 
-    assert pad.open(CONDITIONAL).shown_result() == "333"
+    assert pad.open(CONDITIONAL).shown_result() == "222"
     assert "111" in dimmed()
-    pad.page.get_by_role("textbox", name="level").fill("2.1.0")
-    assert pad.shown_result() == "222"
+    pad.page.get_by_role("textbox", name="level").fill("1.1.0")
+    assert pad.shown_result() == "333"
     pad.page.get_by_role("switch", name="fast").check()
     assert pad.shown_result() == "111"
     assert dimmed() == ""
-    pad.page.wait_for_url("**&defines=level=2.1.0,fast=true")
-    assert pad.open(CONDITIONAL, defines="level=3.0.0").shown_result() == "222"
+    pad.page.wait_for_url("**&defines=level=1.1.0,fast=true")
+    assert pad.open(CONDITIONAL, defines="level=1.0.0").shown_result() == "333"
 
 
 def test_wat_is_a_source_language(pad):
