@@ -12,6 +12,18 @@ from waxpad.wasm.validate import GATED_FEATURES, ModuleFacts, features_used
 __all__ = ["Decompiler", "decompile"]
 
 
+def _casts_sideways(module: Module) -> bool:
+    """Whether a `br_on_cast` goes to a type that is no subtype, as only descriptors allow."""
+    casts = [
+        instr.args[0]
+        for function in module.functions
+        for instr in function.body
+        if instr.op.name in ("br_on_cast", "br_on_cast_fail")
+    ]
+    facts = ModuleFacts(module) if casts else None
+    return facts is not None and not all(facts.matches(cast.target, cast.source) for cast in casts)
+
+
 class Decompiler:
     """Holds what all of a module's functions share, such as the names."""
 
@@ -19,6 +31,8 @@ class Decompiler:
         allow_nesting()
         declared = {name for sign, name in module.target_features if sign != "-"}
         used = declared | features_used(module)
+        if _casts_sideways(module):
+            used.add("custom-descriptors")
         self._features = [feature for feature in GATED_FEATURES if feature in used]
         self._fields = Declarations(ModuleFacts(module, self._features, relaxed_ref_func=True))
 

@@ -79,7 +79,8 @@ class ModuleNames:
             outer.append((entry.kind, seen[entry.kind], entry.name))
             seen[entry.kind] += 1
         for kind, index, name in outer + [(e.kind, e.target, e.name) for e in module.exports]:
-            wishes[kind][index] = wishes[kind][index] or name
+            if name not in KEYWORDS:  # a memory is usually exported as "memory"
+                wishes[kind][index] = wishes[kind][index] or name
         self.of: dict[Space, list[str]] = {}
         # Segments join the values, since `name.drop()` would not tell which is meant.
         values: list[Space] = ["func", "global", "memory", "table", "elem", "data"]

@@ -118,6 +118,8 @@ def _vector_constant(w: Writer, node: Node, want: Want) -> ast.Expr:
 def _vector(w: Writer, node: Node, want: Want) -> ast.Expr:
     shape, verb = node.name.split(".")
     lanes = node.args[0] if verb == "shuffle" else node.args
+    if verb.startswith("trunc_sat"):
+        verb = verb.removesuffix("_zero")
     receiver, *others = w.values(node.operands)
     return method(receiver, f"{verb}_{shape}", [*map(number, lanes), *others])
 
