@@ -11,7 +11,7 @@ LOCALS = TYPES * 3
 ARITHMETIC = [
     op
     for op in OPS.values()
-    if op.name[:3] in NUMBERS and not op.immediates and len(op.signature.results) == 1
+    if op.name.split(".")[0] in NUMBERS and not op.immediates and len(op.signature.results) == 1
     if not any(word in op.name for word in ("div_", "rem_", "trunc_f"))  # they trap too often
 ]
 CONSTANTS = {
@@ -32,9 +32,9 @@ PRELUDE = """
 (func $again (result i32)
   (global.set $fuel (i32.add (global.get $fuel) (i32.const 1)))
   (call $note (i64.const 7))
-  (i32.and (global.get $fuel) (i32.const 3)))
+  (i32.mul (i32.and (global.get $fuel) (i32.const 3)) (i32.lt_u (global.get $fuel) (i32.const 40))))
 (func $pair (result i32 f32) (call $again) (f32.const 1.5))
-(func (export "log") (result i64) (global.get $log))
+(func (export "log") (result i64) (global.set $fuel (i32.const 0)) (global.get $log))
 """
 AS_I64 = {
     "i32": "i64.extend_i32_u",

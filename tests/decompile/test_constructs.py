@@ -108,7 +108,7 @@ ROUND_TRIPS = {
                     return p.x;
                 }
                 &i31 => {
-                    return 1;
+                    return value as i32_s;
                 }
                 null => {
                     return 2;
@@ -124,7 +124,7 @@ ROUND_TRIPS = {
         tag stopped();
 
         fn guard() -> i32 {
-            'done: try {
+            'done: try i32 {
                 guard();
             } catch {
                 failed => {

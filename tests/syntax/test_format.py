@@ -3,6 +3,7 @@ import random
 import pytest
 
 from tests.support.shared import conformance_cases
+from waxpad import convert
 from waxpad.base.diagnostics import CompileError
 from waxpad.base.limits import MAX_NESTING
 from waxpad.syntax.format import format_wax
@@ -183,6 +184,14 @@ def test_conformance_sources_keep_their_tree_and_comments():
         commented = with_comments(source, rng, 0.1)
         if not parse(commented).diagnostics:
             check_faithful(commented)
+
+
+def test_conformance_sources_keep_their_bytes():
+    for case in conformance_cases("manual", "language"):
+        if case["accepted"]:
+            options = {"defines": case["defines"], "features": case["features"]}
+            source = case["source"]
+            assert convert(format_wax(source), **options) == convert(source, **options), case["id"]
 
 
 def test_upstream_s_own_layout_is_kept():

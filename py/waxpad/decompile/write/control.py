@@ -16,15 +16,20 @@ _BUILT_IN_METHODS = frozenset({
 })  # fmt: skip
 
 
-def body(w: Writer, statements: list[Node], results: tuple[ValType, ...] = ()) -> ast.Body:
-    """`results` are what the body must leave, if Wax knows that before it reads the body."""
+def body(
+    w: Writer, statements: list[Node], results: tuple[ValType, ...] = (), expected: bool = True
+) -> ast.Body:
+    """`results` are what it must leave. They are `expected` if Wax knows them as it reads it."""
     wants: list[Want] = [UNUSED] * len(statements)
     is_dead = bool(results) and any(node.name in ENDS_FLOW for node in statements[:-1])
     for index in range(len(statements) - 1, max(len(statements) - len(results), 0) - 1, -1):
         node = statements[index]
         if len(node.types) != 1 or node.holes or is_dead:
             break
-        wants[index] = results[0] if len(results) == 1 else FIXED if node.flexible else UNUSED
+        if expected and len(results) == 1:
+            wants[index] = results[0]
+        elif node.flexible:
+            wants[index] = FIXED
     written = []
     for node, want in zip(statements, wants, strict=True):
         continues = node is statements[-1] and node.name in ("dispatch", "match")
@@ -51,10 +56,15 @@ def _shows_its_type(node: Node) -> bool:
     return not (node.label and node.label.uses)
 
 
+def _takes_expected_type(node: Node) -> bool:
+    """Upstream infers a `try` with arms from the inside, and a block that only leaves as void."""
+    falls_out = any(arm and arm[-1].types for arm in node.bodies)
+    return falls_out and node.name != "catching" and node.hints is None
+
+
 def _block_type(w: Writer, node: Node, want: Want) -> ast.Signature | None:
     if not node.params:
-        falls_out = any(arm and arm[-1].types for arm in node.bodies)
-        if not node.types or (node.types == (want,) and falls_out and node.hints is None):
+        if not node.types or (node.types == (want,) and _takes_expected_type(node)):
             return None
         if want is FREE and len(node.types) == 1 and _shows_its_type(node):
             return None
@@ -107,7 +117,7 @@ def _try(w: Writer, node: Node, want: Want) -> ast.Expr:
 
 def _last_arm(w: Writer, node: Node, want: Want) -> ast.Body:
     """It is the end of the body around it, whose results `want` holds."""
-    return body(w, node.bodies[-1], want if type(want) is tuple else ())
+    return body(w, node.bodies[-1], want if type(want) is tuple else (), expected=False)
 
 
 def _dispatch(w: Writer, node: Node, want: Want) -> ast.Expr:

@@ -25,10 +25,12 @@ def _test(w: Writer, node: Node, want: Want) -> ast.Expr:
 
 def _i31_get(w: Writer, node: Node, want: Want) -> ast.Expr:
     operand = node.operands[0]
-    is_null = operand.name == "ref.null"
-    return cast(
-        w.viewed(operand, Ref("i31", True)) if is_null else w.value(operand), "i32" + node.name[-2:]
-    )
+    if operand.name == "ref.cast" and operand.args == (Ref("i31"),):
+        wide = operand.operands[0]
+        if wide.sure and wide.name != "ref.null" and wide.types[0].heap in ("any", "eq"):
+            operand = wide  # the conversion implies this cast
+    value = w.viewed(operand, Ref("i31", True)) if operand.name == "ref.null" else w.value(operand)
+    return _extended(node, value)
 
 
 def descriptor(w: Writer, node: Node, described: Ref) -> ast.Expr:
