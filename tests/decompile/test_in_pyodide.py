@@ -39,10 +39,12 @@ def test_deep_code_is_decompiled_formatted_and_freed(page, tmp_path):
     format_wax("fn f() {}")  # saves the parser's tables, so that the worker needs no Lark
     shutil.copytree(ROOT / "node_modules/pyodide", tmp_path / "pyodide")
     shutil.make_archive(tmp_path / "waxpad", "zip", ROOT / "py", "waxpad")
-    (tmp_path / "worker.mjs").write_text(WORKER.replace(
-        'pyodide.FS.writeFile("/waxpad.zip", new Uint8Array(archive))',
-        'pyodide.unpackArchive(archive, "zip", { extractDir: "/waxpad.zip" })',
-    ))
+    (tmp_path / "worker.mjs").write_text(
+        WORKER.replace(
+            'pyodide.FS.writeFile("/waxpad.zip", new Uint8Array(archive))',
+            'pyodide.unpackArchive(archive, "zip", { extractDir: "/waxpad.zip" })',
+        )
+    )
     (tmp_path / "index.html").write_text("<!doctype html>")
     with serving(tmp_path) as url:
         page.goto(url)

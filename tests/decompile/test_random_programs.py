@@ -21,7 +21,7 @@ def behaviour(wasm):
     return seen
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(120))
 def test_same_behaviour(seed):
     original = convert(Generator(seed).module(FUNCTIONS), source="wat")
     wax = convert(original, source="wasm", target="wax")

@@ -39,6 +39,11 @@ def body(
     return ast.Body(written)
 
 
+def _inside(w: Writer, block: Node, statements: list[Node]) -> ast.Body:
+    """A block with parameters checks its results only after its body."""
+    return body(w, statements, block.types, expected=not block.params)
+
+
 def _label(w: Writer, node: Node) -> ast.Name | None:
     return w.label(node.label) if node.label and node.label.uses else None
 
@@ -73,14 +78,14 @@ def _block_type(w: Writer, node: Node, want: Want) -> ast.Signature | None:
 
 def _block(w: Writer, node: Node, want: Want) -> ast.Expr:
     label, type = _label(w, node), _block_type(w, node, want)
-    code = body(w, node.bodies[0], node.types)
+    code = _inside(w, node, node.bodies[0])
     return ast.Block("loop" if node.name == "loop" else "do", label, type, code)
 
 
 def _if(w: Writer, node: Node, want: Want) -> ast.Expr:
     condition = w.value(node.operands[0], FIXED)
     label, type = _label(w, node), _block_type(w, node, want)
-    then, *otherwise = [body(w, arm, node.types) for arm in node.bodies]
+    then, *otherwise = [_inside(w, node, arm) for arm in node.bodies]
     has_else = otherwise and otherwise[0].statements
     return ast.If(label, condition, type, then, otherwise[0] if has_else else None)
 
@@ -98,20 +103,24 @@ def _tag(w: Writer, tag: int | None) -> ast.Name | None:
 def _try_table(w: Writer, node: Node, want: Want) -> ast.Expr:
     label, type = _label(w, node), _block_type(w, node, want)
     clauses = [ast.CatchClause(_tag(w, c.tag), c.with_ref, w.label(c.label)) for c in node.args]
-    return ast.TryTable(label, type, body(w, node.bodies[0], node.types), clauses)
+    return ast.TryTable(label, type, _inside(w, node, node.bodies[0]), clauses)
 
 
 def _try(w: Writer, node: Node, want: Want) -> ast.Expr:
     label, type = _label(w, node), _block_type(w, node, want)
     legacy = node.name == "try"
-    guarded = body(w, node.bodies[0], node.types)
+    guarded = _inside(w, node, node.bodies[0])
     arms = []
     for index, clause in enumerate(node.args, 1):
         tag, with_ref = (clause, False) if legacy else clause[:2]
         falls_into = (
             node.types if legacy or index == len(node.args) else node.args[index].label.types
         )
-        arms.append(ast.CatchArm(_tag(w, tag), with_ref, body(w, node.bodies[index], falls_into)))
+        arms.append(
+            ast.CatchArm(
+                _tag(w, tag), with_ref, body(w, node.bodies[index], falls_into, not node.params)
+            )
+        )
     return ast.Try(label, type, guarded, arms, legacy)
 
 
