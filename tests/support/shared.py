@@ -14,7 +14,7 @@ CONFORMANCE_FILES = ("manual", "language", "near-misses", "spec-as-wax")
 
 
 def shared(name):
-    """A path in the shared data. Without it the test, or its whole module, skips; in CI it fails."""
+    """A path in the shared data. Without it the test, or its module, skips; in CI it fails."""
     path = SHARED / name
     if not path.exists():
         reason = f"{path} is missing; set WAXPAD_TEST_DATA to the folder of shared test data"

@@ -208,10 +208,14 @@ def _array_type(c: Checker, node: ArrayLiteral, wanted: ValType | None) -> tuple
         if expected and symbol == expected[0] and not isinstance(node, ast.String):
             lints.redundant_type_name(c, node.type)
         return None if symbol is None else array_of(c, Ref(symbol))
-    if expected is None and isinstance(node, ast.String):
+    if isinstance(node, ast.String):
         symbol = c.anonymous(DEFAULT_STRING)
-        c.uses.add(symbol)
-        return symbol, STRING.element
+        if (
+            expected is None
+            or c.definition(expected[0]).canonical == c.definition(symbol).canonical
+        ):
+            c.uses.add(symbol)
+            return symbol, STRING.element
     if expected is None and wanted != ERROR:
         c.error("cannot-infer", node, noun="array", example="[name| …]")
     return expected
@@ -284,16 +288,8 @@ def string(c: Checker, node: ast.String, wanted: ValType | None) -> Cell:
     return Cell(c.fresh(array[0]))
 
 
-def named_table(c: Checker, node: ast.Expr) -> TableInfo | None:
-    if isinstance(node, ast.Name) and node.text not in c.locals:
-        if isinstance(c.ask("value", node.text), TableInfo):
-            table: TableInfo = c.find("value", node)
-            return table
-    return None
-
-
 def index(c: Checker, node: ast.Index, wanted: ValType | None) -> Cell:
-    if table := named_table(c, node.value):
+    if table := c.named(node.value, TableInfo):
         c.operand(node.position, table.address)
         c.emit("table.get", node, table.symbol)
         return Cell(table.element)
@@ -309,7 +305,7 @@ def index(c: Checker, node: ast.Index, wanted: ValType | None) -> Cell:
 
 def set_index(c: Checker, node: ast.SetIndex, wanted: ValType | None) -> Result:
     target = node.target
-    if table := named_table(c, target.value):
+    if table := c.named(target.value, TableInfo):
         c.operand(target.position, table.address)
         c.check(node.value, table.element)
         c.emit("table.set", node, table.symbol)

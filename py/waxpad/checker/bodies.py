@@ -95,7 +95,7 @@ def check_function(c: Checker, node: fields.Func, type: int) -> CheckedBody:
     signature = c.signature(type)
     frame = c.push(Frame(node.label, signature.results))
     names = [p.name for p in node.signature.params] if node.signature else None
-    params = [Local(names and names[n], t) for n, t in enumerate(signature.params)]
+    params = [Local(names[n] if names else None, t) for n, t in enumerate(signature.params)]
     for param in params:
         c.bind(param)
     c.may_have_holes = "_" in c.text and any(

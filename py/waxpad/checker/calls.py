@@ -1,12 +1,12 @@
 """Calls of every kind, and `throw`. Methods are told apart here and checked in `methods`."""
 
 from waxpad.checker import methods, storage, switching
-from waxpad.checker.aggregates import concrete, named_table, read_member, refuse
+from waxpad.checker.aggregates import concrete, read_member, refuse
 from waxpad.checker.blocks import exception_tag
 from waxpad.checker.branches import deliver
 from waxpad.checker.cells import ERROR, Cell
 from waxpad.checker.context import Checker, Result
-from waxpad.checker.interface import FuncInfo
+from waxpad.checker.interface import FuncInfo, TableInfo
 from waxpad.checker.spellings import CONTINUATION_METHODS
 from waxpad.checker.typed import HOLE, Step
 from waxpad.syntax import ast
@@ -15,18 +15,18 @@ from waxpad.wasm.instructions import Instr
 from waxpad.wasm.ops import OPS
 from waxpad.wasm.types import FuncType, Ref, StructType, ValType
 
+_TABLE_GET = OPS["table.get"]
+
 
 def call(c: Checker, node: ast.Call, wanted: ValType | None) -> Result:
     callee = node.callee
-    if isinstance(callee, ast.Name) and callee.text not in c.locals:
-        if isinstance(c.ask("value", callee.text), FuncInfo):
-            function: FuncInfo = c.find("value", callee)
-            if function.type is None:
-                return c.skim(node.args)
-            return _apply(c, node, function.type, [], "call", function.symbol)
-    elif isinstance(callee, ast.Path):
+    if function := c.named(callee, FuncInfo):
+        if function.type is None:
+            return c.skim(node.args)
+        return _apply(c, node, function.type, [], "call", function.symbol)
+    if isinstance(callee, ast.Path):
         return _intrinsic_result(c, node, methods.free_function(c, node, callee))
-    elif isinstance(callee, ast.Member):
+    if isinstance(callee, ast.Member):
         return _method_or_field(c, node, callee)
     cell, steps = c.ahead(callee, node.args)
     return _call_reference(c, node, cell, steps)
@@ -80,15 +80,12 @@ def _call_reference(c: Checker, node: ast.Call, cell: Cell, steps: list[Step]) -
     slot = node.callee
     if isinstance(slot, ast.Cast) and not isinstance(slot.target, ast.DescriptorType):
         slot = slot.value
-    if isinstance(slot, ast.Index) and (table := named_table(c, slot.value)):
+    if isinstance(slot, ast.Index) and (table := c.named(slot.value, TableInfo)):
         read = max(n for n, s in enumerate(steps) if isinstance(s, Instr) and s.op is _TABLE_GET)
         shape = c.interface.symbols.all[function[0]].shape
         type = function[0] if shape is None else c.anonymous(shape)
         return _apply(c, node, type, steps[:read], "call_indirect", type, table.symbol)
     return _apply(c, node, function[0], steps, "call_ref", function[0])
-
-
-_TABLE_GET = OPS["table.get"]
 
 
 def _apply(

@@ -1,7 +1,7 @@
 """The state of checking one body: its locals, its blocks and its operand stack."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from waxpad.base.wording import Spanned, counted
 from waxpad.checker import mismatch
@@ -14,6 +14,8 @@ from waxpad.syntax.walk import count_holes
 from waxpad.wasm.instructions import Instr
 from waxpad.wasm.ops import OPS
 from waxpad.wasm.types import StorageType, ValType
+
+T = TypeVar("T")
 
 Result = Cell | list[Cell]
 """One value, or any other number of them."""
@@ -157,6 +159,15 @@ class Checker(Scope):
             self.frames[-1].shadowed.append((name, self.locals.get(name)))
             self.locals[name] = local
             self.refer(local.name, local)
+
+    def named(self, node: ast.Expr, kind: type[T]) -> T | None:
+        """The entity of that kind which an expression names, unless a local hides it."""
+        if isinstance(node, ast.Name) and node.text not in self.locals:
+            entity = self.ask("value", node.text)
+            if isinstance(entity, kind):
+                self.find("value", node)
+                return entity
+        return None
 
     def target(self, label: ast.Name) -> tuple[int, Frame] | None:
         """The depth and the block of a label."""

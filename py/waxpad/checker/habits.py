@@ -44,10 +44,9 @@ def _glued_name(c: Checker, name: ast.Name) -> bool:
 
 
 def _loop_exit(c: Checker, word: ast.Name) -> None:
-    frame = next((frame for frame in reversed(c.frames) if frame.loop is not None), None)
-    loop = frame and frame.loop
+    loop = next((frame.loop for frame in reversed(c.frames) if frame.loop is not None), None)
     # A loop that stands in for a `for` has no text of its own to mend.
-    if frame is None or loop is None or not c.text.startswith(("'", "while", "loop"), loop.start):
+    if loop is None or not c.text.startswith(("'", "while", "loop"), loop.start):
         c.error("loop-exit", word, word=word.text)
         return
     uses = [found for found in _own_statements(loop.body) if found.text == word.text]

@@ -1,4 +1,4 @@
-"""`dispatch`, `match` and `try` with arms. Each is a ladder of blocks, with its arms between the ends."""
+"""`dispatch`, `match` and `try` with arms: ladders of blocks, with an arm after each end."""
 
 from waxpad.base.wording import At
 from waxpad.checker import resolve, stack

@@ -22,8 +22,8 @@ _BITWISE = ("&", "|", "^")
 _RIGHT_IDENTITIES = {**dict.fromkeys(("+", "-", "|", "^", *_SHIFTS), 0), "*": 1, "/s": 1, "/u": 1}
 _BIDIRECTIONAL = re.compile(rb"\xe2\x80[\xaa\xab\xad\xae]|\xe2\x81[\xa6-\xa9\xac]")
 _GUIDED = (
-    ast.Block, ast.If, ast.TryTable, ast.Try, ast.NewStruct, ast.NewArray, ast.NewFixedArray, ast.NewSegmentArray, ast.String,
-    ast.Select, ast.Hinted, ast.Hole,
+    ast.Block, ast.If, ast.TryTable, ast.Try, ast.NewStruct, ast.NewArray, ast.NewFixedArray,
+    ast.NewSegmentArray, ast.String, ast.Select, ast.Hinted, ast.Hole,
 )  # fmt: skip
 
 
@@ -126,7 +126,7 @@ def cast(c: Checker, node: ast.Cast | ast.Test, found: Ref, target: Ref) -> None
         if id(node.value) not in c.doomed_casts:
             outcome = "cast always traps" if isinstance(node, ast.Cast) else "test is always false"
             types = {"found": c.describe(found), "wanted": c.describe(target)}
-            c.warn("cast-always-fails", node, outcome=outcome, **types)
+            c.warn("cast-always-fails", node, None, outcome=outcome, **types)
         c.doomed_casts.add(id(node))
     elif id(node.value) in c.doomed_casts:
         c.doomed_casts.add(id(node))
@@ -146,9 +146,10 @@ def assignment(c: Checker, node: ast.Assign) -> None:
     if _same_variable(node.target, value):
         c.warn("redundant-operation", node, what="This assigns a variable to itself")
     elif isinstance(value, ast.Binary) and _same_variable(node.target, value.left):
-        if value.op.text in (*_ARITHMETIC, *_SHIFTS, *_BITWISE) and value.end == node.end:
-            fix = replacement(At(node.target.end, value.op.end), f" {value.op.text}=")
-            c.warn("compound-assignment", node, fix._replace(title="Shorten it"), op=value.op.text)
+        op = value.op.text
+        if op in (*_ARITHMETIC, *_SHIFTS, *_BITWISE) and value.end == node.end:
+            fix = replacement(At(node.target.end, value.op.end), f" {op}=", "Shorten it")
+            c.warn("compound-assignment", node, fix, op=op)
 
 
 def field_punning(c: Checker, field: ast.FieldInit) -> None:

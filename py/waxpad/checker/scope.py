@@ -144,7 +144,7 @@ class Scope:
     def fits(self, cell: Cell, wanted: StorageType) -> bool:
         """Whether the value can be of that type. If so, it now is."""
         found = cell.type
-        if found == wanted or found == ERROR:
+        if found in (wanted, ERROR):
             return True
         if found in (DEAD_REF, NULL):
             fitting = isinstance(wanted, Ref) and (wanted.nullable or found == DEAD_REF)

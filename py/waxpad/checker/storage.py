@@ -41,12 +41,7 @@ def method(c: Checker, node: ast.Call, callee: ast.Member) -> Result | None:
 
 
 def _named(c: Checker, node: ast.Expr) -> Storage | None:
-    if isinstance(node, ast.Name) and node.text not in c.locals:
-        entity = c.ask("value", node.text)
-        if isinstance(entity, Storage):
-            c.find("value", node)
-            return entity
-    return None
+    return c.named(node, MemoryInfo) or c.named(node, TableInfo)
 
 
 def _bulk(c: Checker, node: ast.Call, name: str, storage: Storage) -> Result:

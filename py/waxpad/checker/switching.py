@@ -96,10 +96,14 @@ def _bind(c: Checker, node: ast.Call, target: tuple[int, FuncType]) -> None:
 
 def on(c: Checker, node: ast.On, wanted: ValType | None) -> Result:
     call = node.call
-    if isinstance(call, ast.Call) and isinstance(call.callee, ast.Member):
-        if call.callee.name.text in _RESUMES:
-            receiver = c.ahead(call.callee.value, call.args)
-            return method(c, call._replace(end=node.end), call.callee, receiver, node.clauses)
+    callee = call.callee if isinstance(call, ast.Call) else None
+    if (
+        isinstance(call, ast.Call)
+        and isinstance(callee, ast.Member)
+        and callee.name.text in _RESUMES
+    ):
+        receiver = c.ahead(callee.value, call.args)
+        return method(c, call._replace(end=node.end), callee, receiver, node.clauses)
     c.skim([call])
     return c.error("misplaced-on", node)
 

@@ -1,5 +1,7 @@
 """Says what the parser expected, for an error that is no known habit."""
 
+from typing import Any
+
 from waxpad.base.diagnostics import Diagnostic, Fix, Note
 from waxpad.base.lr import END
 from waxpad.base.wording import At, insertion, listed, replacement, shortened, word
@@ -87,7 +89,10 @@ def _special_case(failure: Failure) -> Diagnostic | None:
     if failure.kind() == ";" and not failure.bodies and failure.accepts("{", "nop"):
         return word(MESSAGES, "missing-body", failure.span())
     if leader == "#" and failure.kind(-1) == "]" and failure.kind() in (";", "}"):
-        details = {"name": failure.source(first + 2), "place": "the instruction after it"}
+        details: dict[str, Any] = {
+            "name": failure.source(first + 2),
+            "place": "the instruction after it",
+        }
         return word(MESSAGES, "misplaced-hint", failure.span(first, -1), **details)
     is_test = leader in ("if", "while") and failure.kind(-1) in (")", "else")
     if is_test and failure.accepts("{", "nop"):

@@ -1,4 +1,4 @@
-"""Conditional compilation: what a set of values leaves active, and which sets there are to check."""
+"""Conditional compilation: what a set of values leaves active, and which sets to check."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple

@@ -1,4 +1,4 @@
-"""Checks the top level of a module, and builds the interface that its bodies are checked against."""
+"""Checks the top level of a module, and builds the interface that its bodies see."""
 
 from collections.abc import Mapping
 from typing import Any
