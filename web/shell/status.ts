@@ -19,12 +19,11 @@ export async function whileWorking<T>(work: Promise<T>): Promise<T> {
 }
 
 export const pageState = computed(() => {
-  if (compilerStatus.value !== "ready") return "loading";
   const isWorking =
     !currentlyCompiled.value ||
     unfinishedWork.value > 0 ||
     watchedQueries.value.some((query) => query.isPending.value);
-  if (isWorking) return "working";
+  if (isWorking) return compilerStatus.value === "ready" ? "working" : "loading";
   return isRunning.value ? "running" : "ready";
 });
 
