@@ -1,2 +1,24 @@
+import { linkKeys } from "../links/keys";
+import { lazyView } from "../shell/lazy-view";
+import { outputView, outputViews } from "../shell/views";
+import { openStepper, position, requestedStep, STEP_VIEW } from "./state";
+
 /** Adds this feature to the page's lists, before anything starts. */
-export function installStepper(): void {}
+export function installStepper(): void {
+  outputViews.push({
+    id: STEP_VIEW,
+    label: "Step",
+    Content: lazyView(async () => (await import("./StepView")).StepView),
+  });
+  linkKeys.push({
+    name: "step",
+    read(value) {
+      requestedStep.value = null;
+      if (value === "end") openStepper(value);
+      else if (value && /^\d{1,15}$/.test(value)) openStepper(Number(value));
+      else if (outputView.peek() === STEP_VIEW) outputView.value = undefined;
+    },
+    write: () =>
+      outputView.value === STEP_VIEW ? String(requestedStep.value ?? position.value) : undefined,
+  });
+}

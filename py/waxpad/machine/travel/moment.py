@@ -16,7 +16,7 @@ from waxpad.wasm.validate import ModuleFacts, Trace, trace_function
 MAX_FRAMES = 100
 MAX_SUSPENDED_FRAMES = 10
 MAX_SLOTS = 200  # of one stack, one frame's locals, or the globals
-MAX_NODES = 200
+MAX_NODES = 60
 MAX_FIELDS = 32  # of one object or table
 
 Dialect = Literal["wax", "wat"]  # how types are spelled
@@ -34,6 +34,8 @@ class FrameView(TypedDict):
     function: int
     name: str
     ordinal: int  # of the instruction that is next, waits or trapped
+    instruction: str
+    params: int  # how many of the locals are parameters
     locals: list[Slot]
     stack: list[Slot]  # top last
 
@@ -215,6 +217,8 @@ class _Picture:
             "function": code.func.index,
             "name": code.func.name,
             "ordinal": frame.pc,
+            "instruction": code.definition.body[frame.pc].op.name,
+            "params": code.func.param_count,
             "locals": [
                 self.slot(local_name(code.func, index), value, types[index], index == assigned)
                 for index, value in enumerate(frame.locals[:MAX_SLOTS])

@@ -56,6 +56,8 @@ class Timeline:
             memory.before_write = self._host_writes
         self.furthest = 0  # the latest step reached so far
         self.end: int | None = 0 if machine.finished else None  # the last step, once it is known
+        self.ends_in_trap = machine.trap is not None
+        self.allocates = instance.store.object_count > 0  # whether any step so far has objects
         self._event: Event | None = None  # the step just taken, if it was watched
         self._move: _Move | None = None
 
@@ -131,12 +133,19 @@ class Timeline:
         deepest = {"into": _NEVER, "over": depth, "out": depth - 1}[mode]
         anywhere = unit == "instruction" or mode == "out"
         at_breakpoint = _at_any(breakpoints)
+        seen_at, seen_depth = self.steps, depth
 
         def reached(machine: Machine) -> bool:
-            if len(machine.frames) <= deepest:
+            nonlocal seen_at, seen_depth
+            now = len(machine.frames)
+            came_back = now < seen_depth and machine.steps == seen_at + 1
+            seen_at, seen_depth = machine.steps, now
+            if now <= deepest:
                 frame = machine.frames[-1]
                 statements = frame.code.definition.statements
                 if anywhere or not statements or frame.pc in statements:
+                    return True
+                if came_back and (mode == "into" or now < depth):  # to the middle of a statement
                     return True
             return bool(breakpoints) and at_breakpoint(machine)
 
@@ -146,15 +155,17 @@ class Timeline:
         machine, stopped = self.machine, False
         while not stopped and machine.steps < limit and not machine.finished:
             start, self._event = machine.steps, None
-            stopped = machine.run(min(limit, self.history.next_stop()) - start, stop)
+            until = min(limit, self.history.next_stop(), start + self.fuel)
+            stopped = machine.run(until - start, stop)
             self._settle()
             yield machine.steps - start
 
     def _settle(self) -> None:
         self.history.arrived()
         self.furthest = max(self.furthest, self.steps)
+        self.allocates |= self.instance.store.object_count > 0
         if self.machine.finished:
-            self.end = self.steps
+            self.end, self.ends_in_trap = self.steps, self.machine.trap is not None
 
     def _go_to(self, step: int) -> _Move:
         self._event = None
@@ -178,7 +189,7 @@ class Timeline:
 
     def _backwards(self, condition: _Condition) -> _Move:
         """Replays one stretch after another, latest first, until one has a moment that fits."""
-        end, found = self.steps, 0
+        last, found = self.steps - 1, 0
 
         def note(machine: Machine) -> bool:
             nonlocal found
@@ -186,12 +197,13 @@ class Timeline:
                 found = machine.steps
             return False
 
-        while end and not found:
-            start = self.history.checkpoint_before(end - 1)
+        # Stretches overlap by a moment, since a condition may look at the one before.
+        while last > 0 and not found:
+            start = self.history.checkpoint_before(last - 1)
             yield from self._go_to(start)
             note(self.machine)
-            yield from self._advance(end - 1, note)
-            end = start
+            yield from self._advance(last, note)
+            last = start
         yield from self._arrive(found)
 
 

@@ -1,0 +1,124 @@
+"""A moment of a run as the Step view shows it: with its source, its output and some memory."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+
+from waxpad.bridge.session import Json, Session
+from waxpad.machine.travel import Moment, Timeline
+from waxpad.machine.travel.changes import mark_changes
+from waxpad.machine.travel.moment import FrameView, LastStep
+from waxpad.views.origins import Origins, Place
+from waxpad.wasm.module import Module
+
+ROW_BYTES = 16
+WINDOW_BYTES = 8 * ROW_BYTES
+MAX_OUTPUT = 20_000  # characters; it is sent and drawn at every step
+
+
+class Presenter:
+    """Remembers what was last shown, to mark what a longer move has changed."""
+
+    def __init__(self, timeline: Timeline) -> None:
+        self.timeline = timeline
+        self._shown: Moment | None = None
+        self._window = _first_data(timeline.instance.state.module)
+        self._bytes = b""
+
+    def scene(
+        self, session: Session, breakpoints: Sequence[tuple[int, int]], first_frame: int = 0, memory: Sequence[int] | None = None,
+    ) -> Json:
+        """`memory` is the index of one and an address to show; else the window follows writes."""
+        timeline, before = self.timeline, self._shown
+        module = timeline.instance.state.module
+        moment = self._shown = timeline.inspect(
+            first_frame=first_frame, dialect="wat" if session.language == "wat" else "wax"
+        )
+        leapt = before is not None and moment["step"] > before["step"] + 1
+        if before and leapt:
+            mark_changes(before, moment)
+        origins = session.derived(Origins)
+
+        def located(view: FrameView | LastStep) -> Json:
+            span = origins.span_of(Place("func", view["function"], view["ordinal"]))
+            return {**view, "span": span and session.page_span(span)}
+
+        output, top = timeline.output(), timeline.machine.frames[-1:]
+        return {
+            **moment,
+            "last": moment["last"] and located(moment["last"]),
+            "firstFrame": first_frame,
+            "frames": [located(frame) for frame in moment["frames"]],
+            "continuations": [
+                {**view, "frames": [located(frame) for frame in view["frames"]]}
+                for view in moment["continuations"]
+            ],
+            "window": self._memory(moment, memory, leapt) if moment["memories"] else None,
+            "output": output[-MAX_OUTPUT:],
+            "isOutputCut": len(output) > MAX_OUTPUT,
+            "atBreakpoint": any((f.code.func.index, f.pc) in breakpoints for f in top),
+            "furthest": timeline.furthest,
+            "end": timeline.end,
+            "endsInTrap": timeline.ends_in_trap,
+            "hasStatements": any(function.statements for function in module.functions),
+            "hasImports": bool(module.imports),
+            "hasHeap": timeline.allocates,
+        }
+
+    def _memory(self, moment: Moment, asked: Sequence[int] | None, leapt: bool) -> Json:
+        views = moment["memories"]
+        index, start = asked or self._window
+        for number, view in enumerate(views):
+            if view["changed"] and not asked:
+                address = view["changed"][0]
+                if number != index or not start <= address < start + WINDOW_BYTES:
+                    index, start = number, address - address % WINDOW_BYTES
+        start = max(min(start, views[index]["size"] - WINDOW_BYTES + ROW_BYTES - 1), 0)
+        start -= start % ROW_BYTES
+        data = self.timeline.read_memory(index, start, WINDOW_BYTES)
+        old = self._bytes if leapt and (index, start) == self._window else b""
+        self._window, self._bytes = (index, start), data
+        first, count = views[index]["changed"] or (0, 0)
+        changed = [
+            at
+            for at, byte in enumerate(data)
+            if first <= start + at < first + count or (at < len(old) and old[at] != byte)
+        ]
+        return {"memory": index, "start": start, "bytes": list(data), "changed": changed}
+
+
+def _first_data(module: Module) -> tuple[int, int]:
+    """The memory and address of the first data segment that has a constant one."""
+    for data in module.datas:
+        if data.offset and data.offset[0].op.name.endswith(".const"):
+            return data.memory, data.offset[0].args[0]
+    return 0, 0
+
+
+def _instruction_starts(module: Module) -> list[tuple[int, int, int]]:
+    """The offset in the source, the function and the ordinal of each instruction, in order."""
+    imported = len(module.imports_of("func"))
+    return sorted(
+        (function.base + instr.start, index, ordinal)
+        for index, function in enumerate(module.functions, imported)
+        for ordinal, instr in enumerate(function.body)
+        if instr.end > instr.start
+    )
+
+
+def breakpoint_places(session: Session, lines: Sequence[int]) -> list[tuple[int, int]]:
+    """In each function, the first instruction of each line, or of the next line that has any."""
+    if not lines:
+        return []
+    starts, text = session.derived(_instruction_starts), session.source.text
+    line_starts = [0, *[match.end() for match in re.finditer("\n", text)], len(text) + 1]
+    places: list[tuple[int, int]] = []
+    for line in lines:
+        first = bisect_left(starts, (line_starts[min(line, len(line_starts)) - 1],))
+        if first < len(starts):
+            end = line_starts[bisect_right(line_starts, starts[first][0])]
+            ordinals: dict[int, int] = {}
+            for _, function, ordinal in starts[first : bisect_left(starts, (end,))]:
+                ordinals[function] = min(ordinal, ordinals.get(function, ordinal))
+            places += ordinals.items()
+    return places

@@ -1,0 +1,64 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { Panel, reveal } from "./Panel";
+import type { Frame, Scene, Slot } from "./scene";
+
+export function Value({ slot }: { slot: Slot }) {
+  const kind = slot.ref !== null ? "ref" : slot.text === "null" ? "null" : "plain";
+  return <span class={`step-value step-value-${kind}`}>{slot.text}</span>;
+}
+
+/** It grows upwards, as a stack of plates does. */
+export function OperandStack({ frame }: { frame?: Frame }) {
+  const list = useRef<HTMLOListElement>(null);
+  const stack = frame?.stack ?? [];
+  useLayoutEffect(() => reveal(list.current?.lastElementChild), [frame]);
+  return (
+    <Panel name="stack" title="Operand stack">
+      {stack.length === 0 && <p class="step-note">Empty</p>}
+      <ol ref={list}>
+        {stack.map((slot, index) => (
+          <li key={index} data-changed={slot.changed}>
+            <Value slot={slot} /> <span class="step-type">{slot.type}</span>
+          </li>
+        ))}
+      </ol>
+    </Panel>
+  );
+}
+
+export function Variables({ scene, frame }: { scene: Scene; frame?: Frame }) {
+  const holder = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => reveal(holder.current?.querySelector("[data-changed=true]")), [scene]);
+  const owner = frame && <code class="step-note">{frame.name}</code>;
+  return (
+    <Panel name="variables" title="Locals" tools={owner}>
+      <div ref={holder}>
+        {!frame?.locals.length && <p class="step-note">None</p>}
+        <Named slots={frame?.locals ?? []} testId="step-locals" />
+        {scene.globals.length > 0 && <h4>Globals</h4>}
+        <Named slots={scene.globals} testId="step-globals" />
+        {scene.tables.map(({ name, size, entries }) => (
+          <div key={name}>
+            <h4>
+              Table <code>{name}</code>
+            </h4>
+            <Named slots={entries} testId="step-table" />
+            {size > entries.length && <p class="step-note">and {size - entries.length} more</p>}
+          </div>
+        ))}
+      </div>
+    </Panel>
+  );
+}
+
+function Named({ slots, testId }: { slots: Slot[]; testId: string }) {
+  return (
+    <ul class="step-named" data-testid={testId}>
+      {slots.map((slot, index) => (
+        <li key={index} data-changed={slot.changed}>
+          <span>{slot.name}</span> <span class="step-type">{slot.type}</span> <Value slot={slot} />
+        </li>
+      ))}
+    </ul>
+  );
+}

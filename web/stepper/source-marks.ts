@@ -1,0 +1,133 @@
+/** Shows in the editor what has just run, what is next, and the breakpoints. */
+
+import {
+  Compartment,
+  EditorSelection,
+  type EditorState,
+  Prec,
+  RangeSet,
+  StateEffect,
+  StateField,
+} from "@codemirror/state";
+import {
+  type BlockInfo,
+  Decoration,
+  EditorView,
+  GutterMarker,
+  gutter,
+  lineNumbers,
+} from "@codemirror/view";
+import { computed } from "@preact/signals";
+import { following } from "../editor/reactive";
+import { editor, focus, type Span } from "../source/state";
+import { breakpoints, toggleBreakpoint } from "./breakpoints";
+import { currentScene, pickedFrame, shown } from "./controller";
+import type { Located } from "./scene";
+
+interface Marks {
+  ran?: Span | null;
+  next?: Span | null;
+  isTrap?: boolean;
+}
+
+const setMarks = StateEffect.define<Marks>();
+
+const marks = StateField.define<Marks>({
+  create: () => ({}),
+  update(current, { effects, docChanged }) {
+    for (const effect of effects) if (effect.is(setMarks)) return effect.value;
+    return docChanged ? {} : current;
+  },
+  provide: (field) => EditorView.decorations.compute([field], decorations),
+});
+
+function decorations(state: EditorState) {
+  const { ran, next, isTrap } = state.field(marks);
+  const ranges = [];
+  if (next) {
+    ranges.push(Decoration.line({ class: "step-next-line" }).range(lineStart(state, next)));
+  }
+  // A block is marked by its first line.
+  const to = ran ? Math.min(ran.to, state.doc.lineAt(ran.from).to) : 0;
+  if (ran && ran.from < to) {
+    const style = isTrap ? "step-ran step-ran-trap" : "step-ran";
+    ranges.push(Decoration.mark({ class: style }).range(ran.from, to));
+  }
+  return Decoration.set(ranges, true);
+}
+
+function lineStart(state: EditorState, span: Span): number {
+  return state.doc.lineAt(span.from).from;
+}
+
+class Marker extends GutterMarker {
+  constructor(override readonly elementClass: string) {
+    super();
+  }
+}
+const [breakpointMarker, nextMarker] = [new Marker("step-breakpoint"), new Marker("step-arrow")];
+
+const domEventHandlers = {
+  mousedown(_view: EditorView, line: BlockInfo) {
+    toggleBreakpoint(line.from);
+    return true;
+  },
+};
+
+const stepGutter = gutter({
+  class: "step-gutter",
+  renderEmptyElements: true,
+  domEventHandlers,
+  markers({ state }) {
+    const { next } = state.field(marks);
+    const ranges = state.field(breakpoints).map((at) => breakpointMarker.range(at));
+    if (next) ranges.push(nextMarker.range(lineStart(state, next)));
+    return RangeSet.of(ranges, true);
+  },
+});
+
+const places = computed(() => {
+  const scene = currentScene.value;
+  if (!scene) return null;
+  const picked = pickedFrame.value;
+  const isTrap = scene.status === "trapped";
+  const top = isTrap || scene.firstFrame > 0 ? undefined : scene.frames[0];
+  return { ran: picked ? null : scene.last, next: picked ?? top, isTrap, picked };
+});
+
+const showPlaces = following(
+  () => places.value,
+  (now) => {
+    const [ran, next] = [now?.ran?.span, now?.next?.span];
+    const effects: StateEffect<unknown>[] = [setMarks.of({ ran, next, isTrap: now?.isTrap })];
+    const head = next ?? ran;
+    if (head && (shown.peek()?.isAskedFor || now?.picked)) {
+      const both = EditorSelection.range((ran ?? head).from, head.from);
+      effects.push(EditorView.scrollIntoView(both, { y: "nearest", yMargin: 36 }));
+    }
+    return { effects };
+  },
+);
+
+/** The tree and the WAT follow the focus. The selection stays, so typing destroys nothing. */
+function focusOn(located: Located | null | undefined): void {
+  if (!located) return;
+  const { from, to } = located.span ?? focus.peek();
+  focus.value = { from, to, place: ["func", located.function, located.ordinal] };
+}
+
+const whileShown = new Compartment();
+editor.dispatch({ effects: StateEffect.appendConfig.of(whileShown.of([])) });
+
+/** Gives the function that takes the marks and the gutter away again. */
+export function startMarking(): () => void {
+  const extensions = [marks, Prec.high(stepGutter), lineNumbers({ domEventHandlers }), showPlaces];
+  editor.dispatch({ effects: whileShown.reconfigure(extensions) });
+  const stop = places.subscribe((now) => {
+    if (shown.peek()?.isAskedFor || now?.picked) focusOn(now?.ran ?? now?.next);
+  });
+  return () => {
+    stop();
+    editor.dispatch({ effects: whileShown.reconfigure([]) });
+  };
+}
