@@ -4,6 +4,8 @@ import { lineOf } from "./Narration";
 import { Panel } from "./Panel";
 import type { Frame, Scene } from "./scene";
 
+const MOST_WAITING = 3;
+
 /** The calls under way, innermost first, and those that wait in continuations. */
 export function CallStack({ scene, chosen }: { scene: Scene; chosen?: Frame }) {
   const { depth, firstFrame, frames } = scene;
@@ -27,6 +29,12 @@ export function CallStack({ scene, chosen }: { scene: Scene; chosen?: Frame }) {
                 .map((slot) => slot.text)
                 .join(", ")}
               )
+              {frame !== chosen &&
+                frame.stack.slice(-MOST_WAITING).map((slot, at) => (
+                  <span key={at} class="step-waiting" title="Waiting on this call’s operand stack">
+                    {slot.text}
+                  </span>
+                ))}
             </code>{" "}
             <span class="step-note">{lineOf(frame)}</span>
           </button>
@@ -53,7 +61,7 @@ export function CallStack({ scene, chosen }: { scene: Scene; chosen?: Frame }) {
               {state === "fresh" ? "Not started" : "Suspended"}{" "}
               <code class="step-value-ref">continuation#{id}</code>
             </h4>
-            {state === "fresh" ? <code class="syntax-function">{name}</code> : list(waiting)}
+            {state === "fresh" ? <code class="syntax-function step-unstarted">{name}</code> : list(waiting)}
           </div>
         ))}
       </div>

@@ -71,12 +71,25 @@ export function Controls() {
           )}
           <Button command={commands.end} glyph="end" isOff={atEnd} />
         </div>
-        <div class="step-group step-player">
+      {scene?.endsInTrap && !atEnd && (
+        <button type="button" class="step-to-trap" onClick={commands.end.run}>
+          Run to the trap
+        </button>
+      )}
+      </div>
+      <Timeline />
+    </div>
+  );
+}
+
+function Player() {
+  return (
+        <div class="step-group">
           <Button
             command={commands.play}
             glyph={isPlaying.value ? "pause" : "play"}
             label={isPlaying.value ? "Pause" : "Play"}
-            isOff={!scene}
+            isOff={!currentScene.value}
           />
           <select
             aria-label="Speed"
@@ -92,10 +105,7 @@ export function Controls() {
             ))}
           </select>
         </div>
-      </div>
-      <Timeline />
-    </div>
-  );
+);
 }
 
 function Timeline() {
@@ -105,14 +115,16 @@ function Timeline() {
   useLayoutEffect(() => {
     if (!isMoving() || scene?.step === dragged.peek()) dragged.value = null;
   }, [scene, dragged]);
-  const { step = 0, furthest = 0, end = null, endsInTrap = false } = shown.value?.scene ?? {};
+  const { step = 0, furthest = 0, end = null } = shown.value?.scene ?? {};
   const now = progress.value ?? step;
   const length = end ?? Math.max(furthest, now);
   const value = dragged.value ?? now;
   return (
-    <div class="step-timeline" data-stale={!scene && progress.value === null}>
+    <div class="step-timeline">
+      <Player />
       <input
         type="range"
+        class="step-slider"
         aria-label="Timeline"
         min={0}
         max={length}
@@ -123,15 +135,10 @@ function Timeline() {
           go({ kind: "seek", step: dragged.value });
         }}
       />
-      <p data-testid="step-count" style={{ minWidth: `${9 + 2 * number(length).length}ch` }}>
+      <p data-testid="step-count" data-stale={!scene && progress.value === null} style={{ minWidth: `${9 + 2 * number(length).length}ch` }}>
         Step <strong>{number(now)}</strong> of {number(length)}
         {end === null && length > 0 && "+"}
       </p>
-      {endsInTrap && (
-        <button type="button" class="small step-to-trap" onClick={commands.end.run}>
-          Run to the trap
-        </button>
-      )}
     </div>
   );
 }

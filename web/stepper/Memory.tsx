@@ -58,7 +58,13 @@ function character(byte: number): string {
   return byte >= 32 && byte < 127 ? String.fromCharCode(byte) : "·";
 }
 
-function Tools({ scene, window: { memory, start, bytes } }: { scene: Scene; window: MemoryWindow }) {
+function Tools({
+  scene,
+  window: { memory, start, bytes },
+}: {
+  scene: Scene;
+  window: MemoryWindow;
+}) {
   const isInvalid = useSignal(false);
   const { name, size = 0 } = scene.memories[memory] ?? {};
   const show = (address: number) => look({ memory: [memory, address] });

@@ -15,9 +15,9 @@ export function Narration({ scene }: { scene: Scene }) {
       <div class="step-flow">
         {last ? (
           <div class="step-effect" data-testid="step-effect">
-            <Chips slots={last.popped} role="popped" />
+            <Chips slots={last.popped} fate="popped" />
             <code class="step-instruction">{last.instruction}</code>
-            <Chips slots={last.pushed} role="pushed" />
+            <Chips slots={last.pushed} fate="pushed" />
           </div>
         ) : (
           <p class="step-note">
@@ -32,11 +32,11 @@ export function Narration({ scene }: { scene: Scene }) {
   );
 }
 
-function Chips({ slots, role }: { slots: Slot[]; role: "popped" | "pushed" }) {
+function Chips({ slots, fate }: { slots: Slot[]; fate: "popped" | "pushed" }) {
   if (slots.length === 0) return null;
   return (
-    <span class={`step-chips step-${role}`} data-testid={`step-${role}`}>
-      <span class="step-note">{role}</span>
+    <span class={`step-chips step-${fate}`} data-testid={`step-${fate}`}>
+      <span class="step-note">{fate}</span>
       {slots.length > MOST_CHIPS && "…"}
       {slots.slice(-MOST_CHIPS).map((slot, index) => (
         <span key={index} class="step-chip" title={slot.type}>
@@ -52,7 +52,17 @@ function Next({ scene }: { scene: Scene }) {
   if (scene.status === "trapped") return <>The run ends here. Step back to see why.</>;
   if (!top) {
     const results = scene.results.join(", ");
-    return <>Finished{results && <> with <code title={results}>{results}</code></>}</>;
+    return (
+      <>
+        Finished
+        {results && (
+          <>
+            {" "}
+            with <code title={results}>{results}</code>
+          </>
+        )}
+      </>
+    );
   }
   if (scene.firstFrame > 0) return null;
   return (

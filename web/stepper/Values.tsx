@@ -14,7 +14,7 @@ export function OperandStack({ frame }: { frame?: Frame }) {
   useLayoutEffect(() => reveal(list.current?.lastElementChild), [frame]);
   return (
     <Panel name="stack" title="Operand stack">
-      {stack.length === 0 && <p class="step-note">Empty</p>}
+      {stack.length === 0 && <p class="step-note step-empty">Empty</p>}
       <ol ref={list}>
         {stack.map((slot, index) => (
           <li key={index} data-changed={slot.changed}>

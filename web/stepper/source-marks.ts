@@ -32,7 +32,7 @@ interface Marks {
 
 const setMarks = StateEffect.define<Marks>();
 
-const marks = StateField.define<Marks>({
+const marks: StateField<Marks> = StateField.define<Marks>({
   create: () => ({}),
   update(current, { effects, docChanged }) {
     for (const effect of effects) if (effect.is(setMarks)) return effect.value;
@@ -103,7 +103,7 @@ const showPlaces = following(
     const head = next ?? ran;
     if (head && (shown.peek()?.isAskedFor || now?.picked)) {
       const both = EditorSelection.range((ran ?? head).from, head.from);
-      effects.push(EditorView.scrollIntoView(both, { y: "nearest", yMargin: 36 }));
+      effects.push(EditorView.scrollIntoView(both, { y: "nearest", yMargin: 60 }));
     }
     return { effects };
   },

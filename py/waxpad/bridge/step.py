@@ -5,7 +5,8 @@ from time import monotonic
 from typing import Any
 
 from waxpad.bridge.session import Json, Session
-from waxpad.bridge.step_view import Presenter, breakpoint_places
+from waxpad.bridge.step_breakpoints import LineTable
+from waxpad.bridge.step_view import Presenter
 from waxpad.machine.errors import CallError, LinkError, Trap
 from waxpad.machine.travel import Timeline
 from waxpad.wasm.module import Module
@@ -21,6 +22,7 @@ class _Stepping:
     def __init__(self, module: Module) -> None:
         self.call: object = None
         self.presenter: Presenter | None = None
+        self.lines: LineTable | None = None
         self.breakpoints: list[tuple[int, int]] = []
         self.slices: Iterator[None] = iter(())
 
@@ -50,7 +52,8 @@ def move(
         except Trap as trap:
             return {"fault": f"the module trapped while it was being set up: {trap.reason}"}
         stepping.call, stepping.presenter = (call, texts), Presenter(timeline)
-    places = stepping.breakpoints = breakpoint_places(session, breakpoints)
+    stepping.lines = stepping.lines or LineTable(session, session.module)
+    places = stepping.breakpoints = stepping.lines.places(breakpoints)
     stepping.slices = _slices(stepping.presenter.timeline, at, action, places)
     return proceed(session, view)
 

@@ -1,7 +1,5 @@
 """A moment of a run as the Step view shows it: with its source, its output and some memory."""
 
-import re
-from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
 from waxpad.bridge.session import Json, Session
@@ -26,7 +24,11 @@ class Presenter:
         self._bytes = b""
 
     def scene(
-        self, session: Session, breakpoints: Sequence[tuple[int, int]], first_frame: int = 0, memory: Sequence[int] | None = None,
+        self,
+        session: Session,
+        breakpoints: Sequence[tuple[int, int]],
+        first_frame: int = 0,
+        memory: Sequence[int] | None = None,
     ) -> Json:
         """`memory` is the index of one and an address to show; else the window follows writes."""
         timeline, before = self.timeline, self._shown
@@ -93,32 +95,3 @@ def _first_data(module: Module) -> tuple[int, int]:
         if data.offset and data.offset[0].op.name.endswith(".const"):
             return data.memory, data.offset[0].args[0]
     return 0, 0
-
-
-def _instruction_starts(module: Module) -> list[tuple[int, int, int]]:
-    """The offset in the source, the function and the ordinal of each instruction, in order."""
-    imported = len(module.imports_of("func"))
-    return sorted(
-        (function.base + instr.start, index, ordinal)
-        for index, function in enumerate(module.functions, imported)
-        for ordinal, instr in enumerate(function.body)
-        if instr.end > instr.start
-    )
-
-
-def breakpoint_places(session: Session, lines: Sequence[int]) -> list[tuple[int, int]]:
-    """In each function, the first instruction of each line, or of the next line that has any."""
-    if not lines:
-        return []
-    starts, text = session.derived(_instruction_starts), session.source.text
-    line_starts = [0, *[match.end() for match in re.finditer("\n", text)], len(text) + 1]
-    places: list[tuple[int, int]] = []
-    for line in lines:
-        first = bisect_left(starts, (line_starts[min(line, len(line_starts)) - 1],))
-        if first < len(starts):
-            end = line_starts[bisect_right(line_starts, starts[first][0])]
-            ordinals: dict[int, int] = {}
-            for _, function, ordinal in starts[first : bisect_left(starts, (end,))]:
-                ordinals[function] = min(ordinal, ordinals.get(function, ordinal))
-            places += ordinals.items()
-    return places

@@ -71,8 +71,17 @@ export function Heap({ scene, frame }: { scene: Scene; frame?: Frame }) {
         <title>{count}</title>
         <defs>
           {["heap-head", "heap-head-changed"].map((id) => (
-            <marker key={id} id={id} viewBox="0 0 10 10" refX="8" refY="5" orient="auto"
-              markerUnits="userSpaceOnUse" markerWidth="11" markerHeight="11">
+            <marker
+              key={id}
+              id={id}
+              viewBox="0 0 10 10"
+              refX="8"
+              refY="5"
+              orient="auto"
+              markerUnits="userSpaceOnUse"
+              markerWidth="11"
+              markerHeight="11"
+            >
               <path d="M0 .8 10 5 0 9.2z" />
             </marker>
           ))}

@@ -17,7 +17,8 @@ export function arrowPath(from: Box, fieldY: number, to: Box, boxes: Box[]): str
   const [left, end] = isAhead ? [right, to.x] : [toRight, from.x];
   const [top, bottom] = [Math.min(y, titleY), Math.max(y, titleY)];
   const inTheWay = boxes.filter(
-    (box) => box.x < end && box.x + box.width > left && box.y <= bottom && box.y + box.height >= top,
+    (box) =>
+      box.x < end && box.x + box.width > left && box.y <= bottom && box.y + box.height >= top,
   );
   if (inTheWay.length === 0 && isAhead) {
     const middle = (right + to.x) / 2;

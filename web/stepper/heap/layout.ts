@@ -15,7 +15,9 @@ export interface Box {
 }
 
 /** Room for the names above a box, and for arrows that go around. */
-export const MARGIN = { top: 30, side: 28, bottom: 26 };
+const MARGIN = { top: 28, side: 30, bottom: 24 };
+const GAP = { across: 56, down: 34 };
+const SHELF_WIDTH = 760;
 
 type Link = [source: number, target: number];
 
@@ -29,7 +31,9 @@ export class HeapLayout {
     const present = new Set(shapes.map(({ node }) => node.id));
     const kept = this.skeleton.filter((link) => link.every((id) => present.has(id)));
     const links = shapes.flatMap(({ node, fields }) =>
-      fields.flatMap(({ ref }): Link[] => (ref !== null && present.has(ref) ? [[node.id, ref]] : [])),
+      fields.flatMap(({ ref }): Link[] =>
+        ref !== null && present.has(ref) ? [[node.id, ref]] : [],
+      ),
     );
     const isUnplaced = shapes.some(({ node, width, height }) => {
       const box = this.boxes.get(node.id);
@@ -39,38 +43,80 @@ export class HeapLayout {
     // A new object goes before all that it points to, even what is shared.
     const ofNew = links.filter(([from, to]) => !this.boxes.has(from) && to < from);
     const known = this.boxes.size > 0 ? [...kept, ...ofNew] : [];
-    const wanted = new Set([...known, ...(this.boxes.size > 0 ? joining(known, links) : links)].map(String));
+    const wanted = new Set(
+      [...known, ...(this.boxes.size > 0 ? joining(known, links) : links)].map(String),
+    );
     // In the order of the fields, which is then the order of the children.
     const ordered = [...links, ...kept].filter((link) => wanted.delete(String(link)));
     this.skeleton = ordered.filter(([from, to]) => from !== to);
     this.arrange(shapes);
   }
 
+  /** Separate structures stand side by side, oldest first, so a new object disturbs none. */
   private arrange(shapes: Shape[]): void {
-    const graph = new Graph().setGraph({ rankdir: "LR", nodesep: 36, ranksep: 56 });
+    const groups = new Groups(this.skeleton);
+    const structures = new Map<number, Map<number, Box>>();
     for (const { node, width, height } of shapes) {
+      const structure = structures.get(groups.of(node.id)) ?? new Map<number, Box>();
       const widest = Math.max(width, this.boxes.get(node.id)?.width ?? 0);
-      graph.setNode(`n${node.id}`, { width: widest, height });
+      structure.set(node.id, { x: 0, y: 0, width: widest, height });
+      structures.set(groups.of(node.id), structure);
     }
-    for (const [from, to] of this.skeleton) graph.setEdge(`n${from}`, `n${to}`, {});
-    layout(graph, { disableOptimalOrderHeuristic: true });
     this.boxes = new Map();
     this.width = this.height = 0;
-    for (const { node } of shapes) {
-      const { x, y, width, height } = graph.node(`n${node.id}`);
-      const box = { x: x - width / 2 + MARGIN.side, y: y - height / 2 + MARGIN.top, width, height };
-      this.boxes.set(node.id, box);
-      this.width = Math.max(this.width, box.x + width + MARGIN.side);
-      this.height = Math.max(this.height, box.y + height + MARGIN.bottom);
+    let [left, top] = [MARGIN.side, MARGIN.top];
+    for (const structure of structures.values()) {
+      const width = layOut(structure, this.skeleton);
+      if (left > MARGIN.side && left + width > SHELF_WIDTH) {
+        [left, top] = [MARGIN.side, this.height - MARGIN.bottom + GAP.down];
+      }
+      for (const [id, box] of structure) {
+        this.boxes.set(id, { ...box, x: box.x + left, y: box.y + top });
+        this.height = Math.max(this.height, top + box.y + box.height + MARGIN.bottom);
+      }
+      this.width = Math.max(this.width, left + width + MARGIN.side);
+      left += width + GAP.across;
     }
+  }
+}
+
+/** Places the boxes of one structure from left to right, and gives its width. */
+function layOut(boxes: Map<number, Box>, links: Link[]): number {
+  const graph = new Graph().setGraph({ rankdir: "LR", nodesep: GAP.down, ranksep: GAP.across });
+  // Keys that look like numbers would be visited in their own order, not the fields'.
+  for (const [id, box] of boxes) graph.setNode(`n${id}`, { ...box });
+  for (const [from, to] of links) if (boxes.has(from)) graph.setEdge(`n${from}`, `n${to}`, {});
+  layout(graph, { disableOptimalOrderHeuristic: true });
+  for (const [id, box] of boxes) {
+    const { x, y } = graph.node(`n${id}`);
+    Object.assign(box, { x: x - box.width / 2, y: y - box.height / 2 });
+  }
+  return Math.max(...[...boxes.values()].map((box) => box.x + box.width));
+}
+
+/** Which objects are connected. */
+class Groups {
+  private readonly parents = new Map<number, number>();
+
+  constructor(links: Link[]) {
+    for (const link of links) this.join(link);
+  }
+
+  of(id: number): number {
+    const parent = this.parents.get(id);
+    return parent === undefined ? id : this.of(parent);
+  }
+
+  /** Says whether they were apart. */
+  join([from, to]: Link): boolean {
+    const isApart = this.of(from) !== this.of(to);
+    if (isApart) this.parents.set(this.of(from), this.of(to));
+    return isApart;
   }
 }
 
 /** Those of the links that join what the known ones leave apart. */
 function joining(known: Link[], links: Link[]): Link[] {
-  const parents = new Map<number, number>();
-  const root = (id: number): number => (parents.has(id) ? root(parents.get(id) ?? id) : id);
-  const join = ([from, to]: Link) => root(from) !== root(to) && parents.set(root(from), root(to));
-  known.forEach(join);
-  return links.filter(join);
+  const groups = new Groups(known);
+  return links.filter((link) => groups.join(link));
 }

@@ -276,8 +276,9 @@ class _Picture:
     def node(self, held: HeapObject) -> Node:
         new = self.event is not None and held.id > self.event.object_count
         if isinstance(held, Continuation):
-            name, fields = self.continuation(held)
-            kind, length = "continuation", len(fields)
+            fields = self.continuation(held)
+            kind = name = "continuation"
+            length = len(fields)
         else:
             written = self.written(held)
             fields = [
@@ -289,11 +290,11 @@ class _Picture:
         fields = fields[:MAX_FIELDS]
         return Node(id=held.id, kind=kind, type=name, length=length, fields=fields, new=new)
 
-    def continuation(self, held: Continuation) -> tuple[str, list[Slot]]:
-        """Its title, and as fields its bound arguments and the references in its frames."""
+    def continuation(self, held: Continuation) -> list[Slot]:
+        """As fields: its state, its bound arguments and the references in its frames."""
         body, bound = held.values
         if body is None:
-            return "consumed", []
+            return [Slot(name="used up", type="", text="", ref=None, changed=False)]
         if isinstance(body, Func):
             state, name, frames, types = "fresh", body.name, [], list(body.signature.params)
         else:
@@ -306,4 +307,4 @@ class _Picture:
             for slot in frame["locals"] + frame["stack"]:
                 if slot["ref"] is not None:
                     fields.append({**slot, "name": f"{frame['name']}.{slot['name'] or 'stack'}"})
-        return f"{state} {name}", fields
+        return [Slot(name=state, type="function", text=name, ref=None, changed=False), *fields]
