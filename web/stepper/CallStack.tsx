@@ -61,7 +61,11 @@ export function CallStack({ scene, chosen }: { scene: Scene; chosen?: Frame }) {
               {state === "fresh" ? "Not started" : "Suspended"}{" "}
               <code class="step-value-ref">continuation#{id}</code>
             </h4>
-            {state === "fresh" ? <code class="syntax-function step-unstarted">{name}</code> : list(waiting)}
+            {state === "fresh" ? (
+              <code class="syntax-function step-unstarted">{name}</code>
+            ) : (
+              list(waiting)
+            )}
           </div>
         ))}
       </div>

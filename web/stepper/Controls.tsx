@@ -71,11 +71,11 @@ export function Controls() {
           )}
           <Button command={commands.end} glyph="end" isOff={atEnd} />
         </div>
-      {scene?.endsInTrap && !atEnd && (
-        <button type="button" class="step-to-trap" onClick={commands.end.run}>
-          Run to the trap
-        </button>
-      )}
+        {scene?.endsInTrap && !atEnd && (
+          <button type="button" class="step-to-trap" onClick={commands.end.run}>
+            Run to the trap
+          </button>
+        )}
       </div>
       <Timeline />
     </div>
@@ -84,28 +84,28 @@ export function Controls() {
 
 function Player() {
   return (
-        <div class="step-group">
-          <Button
-            command={commands.play}
-            glyph={isPlaying.value ? "pause" : "play"}
-            label={isPlaying.value ? "Pause" : "Play"}
-            isOff={!currentScene.value}
-          />
-          <select
-            aria-label="Speed"
-            value={speed.value}
-            onChange={(event) => {
-              speed.value = Number(event.currentTarget.value);
-            }}
-          >
-            {SPEEDS.map((each) => (
-              <option key={each} value={each}>
-                {each} / s
-              </option>
-            ))}
-          </select>
-        </div>
-);
+    <div class="step-group">
+      <Button
+        command={commands.play}
+        glyph={isPlaying.value ? "pause" : "play"}
+        label={isPlaying.value ? "Pause" : "Play"}
+        isOff={!currentScene.value}
+      />
+      <select
+        aria-label="Speed"
+        value={speed.value}
+        onChange={(event) => {
+          speed.value = Number(event.currentTarget.value);
+        }}
+      >
+        {SPEEDS.map((each) => (
+          <option key={each} value={each}>
+            {each} / s
+          </option>
+        ))}
+      </select>
+    </div>
+  );
 }
 
 function Timeline() {
@@ -135,7 +135,11 @@ function Timeline() {
           go({ kind: "seek", step: dragged.value });
         }}
       />
-      <p data-testid="step-count" data-stale={!scene && progress.value === null} style={{ minWidth: `${9 + 2 * number(length).length}ch` }}>
+      <p
+        data-testid="step-count"
+        data-stale={!scene && progress.value === null}
+        style={{ minWidth: `${9 + 2 * number(length).length}ch` }}
+      >
         Step <strong>{number(now)}</strong> of {number(length)}
         {end === null && length > 0 && "+"}
       </p>

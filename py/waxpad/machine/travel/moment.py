@@ -8,6 +8,7 @@ from waxpad.machine.engine import Machine
 from waxpad.machine.objects import Continuation, FrozenFrame, Func, HeapObject, Mutable
 from waxpad.machine.store import ModuleInstance
 from waxpad.machine.travel.event import Event
+from waxpad.machine.travel.lanes import lanes_text
 from waxpad.machine.travel.narration import local_name, narrate
 from waxpad.machine.values import brief, field_types, show_value, type_text
 from waxpad.wasm.types import Ref, StorageType, ValType
@@ -230,11 +231,16 @@ class _Picture:
         before, frames = event.before, self.machine.frames
         popped = self.operands(before, event.popped)
         pushed = self.operands(frames[-1], event.pushed, event.pushed) if frames else []
+        name = before.code.definition.body[before.pc].op.name
+        for slots, stack in ((popped, before.stack), (pushed, frames[-1].stack if frames else ())):
+            for slot, value in zip(reversed(slots), reversed(stack), strict=False):
+                if slot["type"] == "v128":
+                    slot["text"] = lanes_text(value, name, slots is pushed) or slot["text"]
         texts = [[slot["text"] for slot in slots] for slots in (popped, pushed)]
         return {
             "function": before.code.func.index,
             "ordinal": before.pc,
-            "instruction": before.code.definition.body[before.pc].op.name,
+            "instruction": name,
             "sentence": narrate(event, self.machine, texts[0], texts[1], self.spelled),
             "popped": popped[-MAX_SLOTS:],
             "pushed": pushed[-MAX_SLOTS:],

@@ -11,7 +11,7 @@ from waxpad.wasm.ops import Imm
 from waxpad.wasm.types import StorageType
 
 # {0}, {1}... are the operands and {all} is all of them; {r} is what was pushed; {x} and {y} name
-# the first two immediates. A key is a mnemonic, or the part of one after its type.
+# the first two immediates. A key is a mnemonic or a verb: see `sentence_key`.
 _SENTENCES = {
     "nop": "Did nothing",
     "block": "Entered a block",
@@ -98,9 +98,50 @@ _SENTENCES = {
     "resume_throw resume_throw_ref": "Threw an exception into {last}, and {top} caught it",
     "suspend": "Suspended with {x}({list}), handing {r} to {top}",
     "switch": "Switched to {last}, going on in {top}",
+    "rethrow": "Threw the caught exception again, and {top} caught it",
+    "delegate": "Reached the end of the block",
+    "select_t": "Chose {r} out of {0} and {1}, because the condition was {2}",
+    "copysign": "Gave {0} the sign of {1}, giving {r}",
+    "any.convert_extern": "Brought {0} in as a reference of Wasm's own",
+    "extern.convert_any": "Made {0} a reference that the host can hold",
+    "add128": "Added the 128-bit numbers ({0}, {1}) and ({2}, {3}), low half first, giving {r}",
+    "sub128": "Subtracted the 128-bit ({2}, {3}) from ({0}, {1}), low half first, giving {r}",
+    "mul_wide": "Multiplied {0} by {1}{unsigned}, giving the low and high halves {r}",
+    "rmw": "Atomically applied {update} with {last} to the {bytes} at address {address}, "
+    "which held {r}",
+    "cmpxchg": "Atomically read {r} at address {address}, and stored {2} there if that was {1}",
+    "wait": "Waited for address {address} to change from {1}, giving {r} (1: it had; 2: timed out)",
+    "notify": "Woke {r} of the threads waiting at address {address}",
+    "atomic.fence": "Ordered the accesses to memory, which on one thread changes nothing",
+    "splat": "Copied {0} into every lane, giving {r}",
+    "extract_lane": "Read lane {x} of {0}, which is {r}",
+    "replace_lane": "Replaced lane {x} of {0} with {1}, giving {r}",
+    "load_lane": "Loaded the {bytes} at address {address} into lane {y}, giving {r}",
+    "store_lane": "Stored lane {y} of {1} in the {bytes} at address {address}",
+    "shuffle": "Picked the lanes {x} out of {0} and {1}, giving {r}",
+    "swizzle": "Picked the lanes {1} out of {0}, giving {r}",
+    "bitselect laneselect": "Took the bits of {0} where {2} has ones, else of {1}, giving {r}",
+    "not": "Flipped every bit of {0}, giving {r}",
+    "andnot": "Cleared in {0} the bits that {1} has, giving {r}",
+    "any_true": "Tested whether any bit of {0} is set, giving {r}",
+    "all_true": "Tested whether no lane of {0} is zero, giving {r}",
+    "bitmask": "Gathered the top bit of each lane of {0}, giving {r}",
+    "narrow": "Narrowed the lanes of {0} and {1}, clamping them, giving {r}",
+    "add_sat": "Added {0} and {1}{unsigned}, clamping the sums, giving {r}",
+    "sub_sat": "Subtracted {1} from {0}{unsigned}, clamping the differences, giving {r}",
+    "avgr": "Averaged {0} and {1}, rounding up, giving {r}",
+    "pmin": "Took the smaller of {0} and {1}, giving {r}",
+    "pmax": "Took the larger of {0} and {1}, giving {r}",
+    "extend_low extend_high": "Widened the {half} half of {0}{unsigned}, giving {r}",
+    "extmul": "Multiplied the {half} halves of {0} and {1} into wider lanes, giving {r}",
+    "extadd": "Added each pair of neighbours in {0}{unsigned}, giving {r}",
+    "dot": "Multiplied the lanes of {0} and {1} and added up neighbours, giving {r}",
+    "dot_i8x16_i7x16_add_s": "Multiplied {0} by {1}, summed fours and added {2}, giving {r}",
+    "q15mulr": "Multiplied {0} by {1} as fractions of 32768, giving {r}",
+    "madd": "Multiplied {0} by {1} and added {2}, giving {r}",
+    "nmadd": "Multiplied {0} by {1} and subtracted that from {2}, giving {r}",
 }
 _BY_NAME = {name: sentence for names, sentence in _SENTENCES.items() for name in names.split()}
-_NUMBER_TYPES = ("i32", "i64", "f32", "f64", "v128")
 _MOST_LISTED = 6
 
 
@@ -125,12 +166,7 @@ def narrate(
         return _branching(event, machine, popped) + "."
     if "call" in name or name == "return" or before.pc == len(before.code.steps) - 1:
         return _calling(event, machine, popped, pushed) + "."
-    type, _, action = name.partition(".")
-    verb = action.removeprefix("atomic.").split("_")[0].rstrip("0123456789")
-    is_plain = type in _NUMBER_TYPES and not name.endswith("_lane")
-    sentence = _BY_NAME.get(name) or (_BY_NAME.get(verb) if is_plain else None)
-    if sentence is None:
-        sentence = "Ran {name}" + " on {all}" * bool(popped) + ", giving {r}" * bool(pushed)
+    key = sentence_key(name)
     immediates = [
         _immediate(kind, arg, instr.args, before.code.func, spell_type)
         for kind, arg in zip(instr.op.immediates, instr.args, strict=True)
@@ -138,9 +174,10 @@ def narrate(
     width = instr.op.width
     words = {
         **dict(zip("xy", immediates, strict=False)),
-        "name": name,
-        "type": type,
-        "verb": verb,
+        "type": name.partition(".")[0],
+        "verb": key,
+        "update": name.rpartition(".")[2].removesuffix("_u").replace("xchg", "exchange"),
+        "half": "low" if "_low_" in name else "high",
         "all": _listed(popped),
         "list": _commas(popped),
         "last": popped[-1] if popped else "",
@@ -150,7 +187,20 @@ def narrate(
         "bytes": "byte" if width == 1 else f"{width} bytes",
         "address": before.stack[-event.popped] + instr.args[0].offset if width else 0,
     }
-    return f"{sentence.format(*popped, **words)}."
+    return f"{_BY_NAME[key].format(*popped, **words)}."
+
+
+def sentence_key(name: str) -> str:
+    """The mnemonic if it has a sentence of its own, else its verb with one word more or none."""
+    action = name.rpartition(".")[2].removeprefix("relaxed_")
+    if name in _BY_NAME or action in _BY_NAME:
+        key = name if name in _BY_NAME else action
+    else:
+        verb, _, rest = action.partition("_")
+        verb = "load" if verb.startswith("load") else verb.rstrip("0123456789")
+        longer = f"{verb}_{rest.partition('_')[0]}"
+        key = longer if longer in _BY_NAME else verb
+    return "rmw" if ".rmw" in name and key != "cmpxchg" else key
 
 
 def _immediate(
@@ -160,6 +210,10 @@ def _immediate(
         return local_name(func, arg)
     if kind is Imm.FIELD:
         return func.instance.types[int(args[0])].field_name(arg)
+    if kind is Imm.LANE:
+        return str(arg)
+    if kind is Imm.SHUFFLE:
+        return str(list(arg))
     if kind is Imm.CAST_TYPE:
         return spell(arg)
     return func.instance.name(SPACES[kind], arg) if kind in SPACES else ""
