@@ -5,6 +5,7 @@ import { render } from "preact";
 import { startCompiler } from "./compiler/client";
 import { installDrafts } from "./drafts/install";
 import { startEditor } from "./editor/extensions";
+import { isEmbedded, whenCompilerWanted } from "./embed/mode";
 import { installFormats } from "./formats/install";
 import { installLambda } from "./lambda/install";
 import { installLessons } from "./lessons/install";
@@ -25,14 +26,14 @@ const features = [
   installStepper,
   installResults,
   installLessons,
-  installDrafts,
-  installOffline,
+  ...(isEmbedded ? [] : [installDrafts, installOffline]),
 ];
 for (const install of features) install();
 
 // The compiler comes first: its download is the longest wait.
-const services = [startCompiler, startTheme, startEditor, startLinks, startRunning, startShortcuts];
-for (const start of services) start();
+whenCompilerWanted(startCompiler);
+for (const start of [startTheme, startEditor, startLinks, startShortcuts]) start();
+whenCompilerWanted(startRunning);
 
 const root = document.getElementById("app");
 if (root) {

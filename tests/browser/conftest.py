@@ -7,12 +7,13 @@ VIEWPORT = {"width": 1440, "height": 900}
 
 @pytest.fixture(scope="session")
 def _shared_playground(browser, site_url):
-    with browser.new_context(viewport=VIEWPORT) as context:
+    with browser.new_context(viewport=VIEWPORT, service_workers="block") as context:
         context.set_default_timeout(60_000)
         requested = []
         context.on("request", lambda request: requested.append(request.url))
         playground = Playground(context.new_page())
         playground.page.goto(site_url)
+        playground.page.wait_for_selector('body[data-compiler="ready"]', state="attached")
         yield playground.wait(), requested
 
 

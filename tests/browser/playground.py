@@ -1,6 +1,7 @@
 """Drives the page as its user would."""
 
 import base64
+import time
 import zlib
 from urllib.parse import urlencode
 
@@ -9,6 +10,11 @@ _FOLLOW_LINK = """fragment => new Promise(opened => {
     addEventListener("hashchange", () => opened(), {once: true});
     location.hash = fragment;
 })"""
+_PASTE = """(editor, text) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", text);
+    editor.dispatchEvent(new ClipboardEvent("paste", {clipboardData, cancelable: true}));
+}"""
 
 
 def encode_text(text):
@@ -68,6 +74,19 @@ class Playground:
         self.page.keyboard.insert_text(text)
         return self
 
+    def paste(self, text):
+        """Replaces the text; for a long one this is far quicker than `replace_text`."""
+        self.editor.press("ControlOrMeta+a")
+        self.editor.evaluate(_PASTE, text)
+        return self
+
+    def until(self, condition):
+        """Waits for something that no selector can express."""
+        deadline = time.monotonic() + 60
+        while not condition():
+            assert time.monotonic() < deadline, "the condition never held"
+            self.page.wait_for_timeout(50)
+
     def put_cursor(self, line, column):
         """Both count from 1. An arrow key moves over one character, however wide it is."""
         self.editor.press("ControlOrMeta+Home")
@@ -91,7 +110,7 @@ class Playground:
 
     def expect_link_to(self, text):
         """Waits for the address bar to hold this text, and gives the link."""
-        for _ in range(100):
+        for _ in range(600):
             link = self.page.evaluate("location.href")
             if "#code=" in link and decode_text(link.split("#code=")[1].split("&")[0]) == text:
                 return link

@@ -1,19 +1,28 @@
 /** Opens the link in the address bar, and keeps it a link to what is on screen. */
 
 import { computed, effect } from "@preact/signals";
+import { keepAsDraft, noteRestored } from "../drafts/keeper";
+import { findDraft, type Restored } from "../drafts/restore";
+import { isEmbedded } from "../embed/mode";
 import { firstExample } from "../examples/examples";
 import { dismissNotice, showNotice } from "../notices/state";
-import { text } from "../source/state";
+import { whileWorking } from "../shell/status";
+import { programsLoaded, text } from "../source/state";
 import { type Decoded, decodeText } from "./codec";
-import { splitPair } from "./escapes";
-import { currentLink, loadProgram, type Program, settingsFragment } from "./program";
+import { parseFragment } from "./fragment";
+import { linkKeys } from "./keys";
+import { loadProgram, type Program, pageAddress, settingsFragment, usableLink } from "./program";
+import { loadedAddress, noteLateAddress } from "./reload";
 
 /** Browsers limit how often the address may change. */
 const WRITE_INTERVAL_MS = 350;
-/** A longer text is compressed only when the typing pauses. */
+/** A longer text is compressed only when the typing pauses, and the longer it is the later. */
 const SHORT_TEXT = 20_000;
+const PAUSE_MS_PER_CHARACTER = 0.001;
+/** Storage that never answers must not keep the page from being ready. */
+const STORAGE_PATIENCE_MS = 5000;
 
-const content = computed(() => ({ text: text.value, settings: settingsFragment() }));
+const content = computed(() => ({ text: text.value, settings: settingsFragment.value }));
 
 /** What the address stands for. A damaged link stays there until the first edit. */
 let addressed: typeof content.value | null = null;
@@ -21,48 +30,111 @@ let lastWrite = Number.NEGATIVE_INFINITY;
 let nextWrite = 0;
 
 export function startLinks(): void {
-  openAddress(location.href);
+  const address = loadedAddress();
+  openAddress(address);
+  if (!new URL(address).hash && !isEmbedded) restoreWhenFound(findDraft());
+
   window.addEventListener("hashchange", ({ newURL }) => openAddress(newURL));
   // Leaving the page for its address bar or its reload button must find the latest text there.
   window.addEventListener("blur", writeAddress);
-  window.addEventListener("beforeunload", writeAddress);
+  window.addEventListener("beforeunload", () => {
+    const stale = location.href;
+    writeAddress();
+    if (location.href !== stale && !isEmbedded) noteLateAddress(stale, location.href);
+  });
   effect(() => {
-    const isShort = content.value.text.length < SHORT_TEXT;
-    const wait = isShort ? lastWrite + WRITE_INTERVAL_MS - performance.now() : WRITE_INTERVAL_MS;
+    const { length } = content.value.text;
+    const wait =
+      length < SHORT_TEXT ? lastWrite - performance.now() : length * PAUSE_MS_PER_CHARACTER;
     clearTimeout(nextWrite);
-    nextWrite = window.setTimeout(writeAddress, wait);
+    nextWrite = window.setTimeout(writeAddress, WRITE_INTERVAL_MS + wait);
   });
 }
 
 /** Opens a program as a new entry in the history, so that Back returns to the present one. */
 export function openProgram(program: Program): void {
+  inNewEntry(() => loadProgram(program));
+}
+
+export function openDraft(draft: Restored): void {
+  inNewEntry(() => loadDraft(draft));
+}
+
+function inNewEntry(load: () => void): void {
   writeAddress();
   dismissNotice("link");
-  loadProgram(program);
+  load();
   addressed = content.peek();
-  history.pushState(null, "", currentLink());
+  setAddress("pushState", currentAddress());
+}
+
+function loadDraft(draft: Restored): void {
+  loadProgram(draft);
+  noteRestored(draft.draftId);
 }
 
 function writeAddress(): void {
   if (addressed === content.peek()) return;
   addressed = content.peek();
   lastWrite = performance.now();
-  history.replaceState(null, "", currentLink());
+  setAddress("replaceState", currentAddress());
+}
+
+/** A text that is too long for a link is named by its draft, so that a reload still finds it. */
+function currentAddress(): string {
+  const link = usableLink();
+  if (link || isEmbedded) return link ?? location.href;
+  return `${pageAddress()}#draft=${keepAsDraft()}${settingsFragment.peek()}`;
+}
+
+function setAddress(method: "pushState" | "replaceState", address: string): void {
+  try {
+    history[method](null, "", address);
+  } catch {
+    // The browser has had too many changes for now. The next write tries again.
+    addressed = null;
+  }
 }
 
 function openAddress(address: string): void {
-  // Chat and Markdown often take the punctuation after a link for part of it.
-  const fragment = new URL(address).hash.slice(1).replace(/[).,]{1,4}$/, "");
-  const settings = Object.fromEntries(fragment.split("&").map(splitPair));
+  const settings = parseFragment(new URL(address).hash);
+  const complain = (tone: "warning" | "error", text: string) => showNotice("link", { tone, text });
   dismissNotice("link");
-  if (settings.code === undefined) {
-    loadProgram({ text: firstExample.text, settings: { ...firstExample.settings, ...settings } });
-  } else {
+  if (settings.code !== undefined) {
     const decoded = decodeText(settings.code);
-    if (decoded.fault) showNotice("link", { tone: "error", text: describeFault(decoded) });
+    if (decoded.fault) complain("error", describeFault(decoded));
     if (decoded.text || !decoded.fault) loadProgram({ text: decoded.text, settings });
+  } else if (settings.draft !== undefined) {
+    const found = isEmbedded ? Promise.resolve(undefined) : findDraft(settings.draft);
+    restoreWhenFound(
+      found.then((draft) => {
+        if (draft) return { ...draft, settings: { ...settings, code: "" } };
+        complain("error", "This address names a draft that is not kept in this browser.");
+        return undefined;
+      }),
+    );
+  } else {
+    const names = Object.keys(settings);
+    if (names.length > 0 && !linkKeys.some(({ name }) => names.includes(name))) {
+      complain("warning", "This link holds no program: it may be cut short. This is an example.");
+    }
+    loadProgram({ text: firstExample.text, settings: { ...firstExample.settings, ...settings } });
   }
   addressed = content.peek();
+  // A write that was due may have come between the navigation and its event.
+  if (location.href !== address) setAddress("replaceState", address);
+}
+
+/** Storage answers late, and by then the user may have typed or opened something. */
+function restoreWhenFound(finding: Promise<Restored | undefined>): void {
+  const [shown, loads] = [text.peek(), programsLoaded.peek()];
+  const restoring = finding.then((draft) => {
+    if (!draft || text.peek() !== shown || programsLoaded.peek() !== loads) return;
+    loadDraft(draft);
+    writeAddress();
+  });
+  const patience = new Promise((giveUp) => setTimeout(giveUp, STORAGE_PATIENCE_MS));
+  whileWorking(Promise.race([restoring, patience]));
 }
 
 function describeFault({ fault, text: recovered }: Decoded): string {

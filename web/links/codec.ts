@@ -43,8 +43,9 @@ export function decodeText(data: string): Decoded {
   return packed.length > 0 ? { text } : { text, fault: "damaged" };
 }
 
-/** Reads as far as the data is base64url. */
-function fromBase64Url(data: string): Uint8Array {
+/** Reads as far as the data is base64url, past the breaks that mail puts in a long line. */
+function fromBase64Url(wrapped: string): Uint8Array {
+  const data = wrapped.replace(/%(20|0A|0D)/gi, "");
   const end = data.search(/[^\w-]/);
   const digits = end < 0 ? data : data.slice(0, end);
   const whole = digits.length % 4 === 1 ? digits.slice(0, -1) : digits;
