@@ -82,7 +82,7 @@ export function startStepping(): () => void {
       const resumed = isSame(now, shown.value?.subject) ? position.value : 0;
       const step = requested === "end" ? LAST_STEP : (requested ?? resumed);
       latest = now;
-      position.value = step;
+      position.value = requested === "end" ? 0 : step;
       requestedStep.value = null;
       move({ kind: "seek", step }, isOpening);
     });

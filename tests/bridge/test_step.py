@@ -1,0 +1,107 @@
+import pytest
+
+from tests.bridge.test_requests import Page, in_units
+from tests.support.stepped import ENDLESS, FACTORIAL, REVERSAL, STORES
+
+
+class Stepper(Page):
+    def __init__(self, text, call="main", *texts, language="wax"):
+        super().__init__()
+        self.update(language, text=text)
+        self.text, self.call, self.texts, self.at = text, call, texts, 0
+
+    def begin(self, kind, breakpoints=(), view=None, **action):
+        return self.ask(
+            "step.move",
+            call=self.call,
+            texts=self.texts,
+            at=self.at,
+            action={"kind": kind, **action},
+            breakpoints=breakpoints,
+            view=view or {},
+        )
+
+    def move(self, kind, view=None, **how):
+        reply = self.begin(kind, view=view, **how)
+        while "reached" in reply:
+            reply = self.ask("step.proceed", view=view or {})
+        self.at = reply["scene"]["step"]
+        return reply["scene"]
+
+    def line(self, scene):
+        return self.text.count("\n", 0, scene["frames"][0]["span"]["from"]) + 1
+
+
+def test_statements_of_compiled_wax_in_both_directions():
+    stepper = Stepper(FACTORIAL, "factorial", "3")
+    forwards = [stepper.move("step", unit="statement", mode="into") for _ in range(7)]
+    # The last two stops are returns to the middle of a statement.
+    expected = [(1, 6), (2, 3), (2, 6), (3, 3), (3, 4), (2, 6), (1, 6)]
+    assert [(scene["depth"], stepper.line(scene)) for scene in forwards] == expected
+    backwards = [stepper.move("back", unit="statement", mode="into") for _ in range(7)]
+    assert [s["step"] for s in backwards] == [s["step"] for s in forwards[-2::-1]] + [0]
+    stepper.move("step", unit="statement", mode="over")
+    assert stepper.move("step", unit="statement", mode="over")["results"] == ["6"]
+
+
+def test_a_statement_marks_all_that_it_changed():
+    stepper = Stepper(REVERSAL)
+    stepper.move("run", breakpoints=[9])
+    scene = stepper.move("step", unit="statement", mode="into")
+    assert scene["last"]["instruction"] == "br"
+    assert [slot["name"] for slot in scene["frames"][0]["locals"] if slot["changed"]] == ["list"]
+
+
+@pytest.mark.parametrize(("line", "stop"), [(4, 4), (6, 6), (5, 6), (2, 3)])
+def test_a_breakpoint_is_on_its_line_or_the_next_with_code(line, stop):
+    text = FACTORIAL.replace("    }\n", "    // the end of the if\n").replace(
+        "return 1;", "return 1; }"
+    )
+    stepper = Stepper(text, "factorial", "2")
+    scene = stepper.move("run", breakpoints=[line, 99])
+    assert (stepper.line(scene), scene["atBreakpoint"]) == (stop, True)
+
+
+def test_spans_count_the_pages_units():
+    text = ';; 😀\n(func (export "main") (result i32) (i32.clz (i32.const 1)))'
+    scene = Stepper(text, language="wat").move("seek", step=1)
+    assert in_units(text, scene["last"]["span"]) == "(i32.const 1)"
+    assert (scene["hasStatements"], scene["end"]) == (False, 3)
+
+
+def test_the_window_on_memory_follows_writes_unless_it_is_placed():
+    stepper = Stepper(STORES, "main", "1000")
+    window = stepper.move("seek", step=3)["window"]
+    assert [window["start"] + at for at in window["changed"]] == [1000, 1001]
+    assert [window["bytes"][at] for at in window["changed"]] == [0x42, 0x41]
+    window = stepper.move("run")["window"]
+    assert [window["start"] + at for at in window["changed"]] == [1003]
+    for asked, start in ((-5, 0), (37, 32), (10**9, 65536 - 128)):
+        window = stepper.move("seek", step=3, view={"memory": [0, asked]})["window"]
+        assert (window["start"], len(window["bytes"]), window["changed"]) == (start, 128, [])
+
+
+def test_an_endless_move_comes_in_slices_and_can_be_stopped():
+    stepper = Stepper(ENDLESS)
+    assert stepper.move("seek", step=0)["end"] is None
+    first, second = stepper.begin("run"), stepper.ask("step.proceed", view={})
+    assert 0 < first["reached"] < second["reached"]
+    assert stepper.ask("step.proceed", view={}, stop=True)["scene"]["step"] == second["reached"]
+
+
+def test_an_edit_ends_the_move():
+    stepper = Stepper(ENDLESS)
+    stepper.begin("run")
+    stepper.update("wax", text=FACTORIAL)
+    assert stepper.ask("step.proceed", view={}) is None
+
+
+def test_a_new_worker_takes_up_where_the_page_is():
+    stepper = Stepper(FACTORIAL, "factorial", "3")
+    stepper.at = 12
+    assert stepper.move("step", unit="instruction", mode="into")["step"] == 13
+
+
+def test_a_bad_argument_is_a_fault():
+    reply = Stepper(FACTORIAL, "factorial", "x").begin("seek", step=0)
+    assert reply == {"fault": "argument 1 of `factorial` must be an integer, not `x`"}

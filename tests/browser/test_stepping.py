@@ -1,0 +1,247 @@
+import re
+
+import pytest
+
+from tests.browser.playground import fragment
+from tests.browser.test_layout import AXE
+from tests.support.stepped import ENDLESS, FACTORIAL, GENERATOR, REVERSAL, STORES
+
+
+class Stepper:
+    """Each action waits until the page is ready, and what is shown is then read once."""
+
+    def __init__(self, pad):
+        self.pad, self.page = pad, pad.page
+        self.view = pad.page.get_by_test_id("stepper")
+
+    def open(self, text, step=0, by="Instruction", **keys):
+        self.pad.open(text, step=step, **keys)
+        return self.click(by) if by else self
+
+    def click(self, name):
+        self.view.get_by_role("button", name=name, exact=True).click()
+        self.pad.wait()
+        return self
+
+    def press(self, *keys):
+        self.view.focus()
+        for key in keys:
+            self.page.keyboard.press(key)
+        self.pad.wait()
+        return self
+
+    def toggle_breakpoint(self, line):
+        self.pad.source.locator(".cm-lineNumbers").get_by_text(str(line), exact=True).click()
+        return self
+
+    def part(self, name):
+        return self.view.get_by_test_id(f"step-{name}")
+
+    def text(self, name):
+        return " ".join(self.part(name).text_content().split())
+
+    def items(self, name, selector="li"):
+        return [" ".join(t.split()) for t in self.part(name).locator(selector).all_text_contents()]
+
+    def step(self):
+        return int(self.part("count").locator("strong").text_content().replace(",", ""))
+
+    def marked(self):
+        return "".join(self.pad.source.locator(".step-ran").all_text_contents())
+
+    def next_line(self):
+        return self.pad.source.locator(".step-next-line").text_content().strip()
+
+    def arrows(self):
+        arrows = self.part("heap").locator("[data-arrow]")
+        return sorted(arrows.evaluate_all("all => all.map(each => each.dataset.arrow)"))
+
+    def boxes(self):
+        return (
+            self.part("heap")
+            .locator("[data-object]")
+            .evaluate_all(
+                "all => all.map(each => [each.dataset.object, each.getAttribute('transform')])"
+            )
+        )
+
+    def tags(self, number):
+        return self.items("heap", f'[data-object="{number}"] .heap-tag')
+
+
+@pytest.fixture
+def stepper(pad):
+    yield Stepper(pad)
+    pad.open("")
+
+
+def test_a_recursive_function(pad, stepper):
+    pad.open(FACTORIAL, args="3")
+    pad.page.get_by_role("tab", name="Step").click()
+    pad.wait()
+    stepper.click("Instruction")
+    assert stepper.text("count") == "Step 0 of 28"
+    stepper.press(*["ArrowRight"] * 8)
+    assert stepper.text("sentence") == "Subtracted 1 from 3, giving 2."
+    assert stepper.items("popped", ".step-chip") == ["3", "1"]
+    assert stepper.items("stack") == ["3 i32", "2 i32"]
+    assert stepper.items("stack", "[data-changed=true]") == ["2 i32"]
+    assert stepper.marked() == "n - 1"
+    assert "i32.sub" in pad.selected_row.text_content()
+
+    stepper.click("Step")
+    assert stepper.text("sentence") == "Called factorial(2)."
+    assert stepper.items("frames") == ["factorial(2) line 3", "factorial(3)3 line 6"]
+    assert stepper.items("locals") == ["n i32 2"]
+    stepper.part("frames").get_by_role("button").last.click()
+    pad.wait()
+    assert (stepper.items("locals"), stepper.items("stack")) == (["n i32 3"], ["3 i32"])
+    assert "call $factorial" in pad.selected_row.text_content()
+
+    assert stepper.click("Out").text("sentence") == "Returned 2 from factorial."
+    returned = stepper.step()
+    assert stepper.press("Shift+ArrowLeft").step() == 8
+    assert stepper.click("Over").step() == returned
+    assert stepper.press("End").text("next") == "Finished with 6"
+    assert stepper.press("Home").step() == 0
+
+
+def test_a_list_reversal_turns_arrows_and_moves_no_box(stepper):
+    stepper.open(REVERSAL, by="Statement").click("Step")
+    assert stepper.next_line() == "let done: &?node = null;"
+    assert stepper.arrows() == ["2.next>1", "3.next>2"]
+    assert stepper.items("heap", '[data-object="3"] text') == [
+        *("list", "node#3", "value", "10", "next")
+    ]
+    boxes = stepper.boxes()
+
+    stepper.toggle_breakpoint(8).click("Continue").click("Continue")
+    assert stepper.text("sentence") == "Set field next of node#2 to node#3."
+    assert stepper.arrows() == ["2.next>3"]
+    assert [stepper.tags(number) for number in (1, 2, 3)] == [["rest"], ["list"], ["done"]]
+    assert stepper.boxes() == boxes
+    stepper.click("Continue")
+    assert (stepper.arrows(), stepper.boxes()) == (["1.next>2", "2.next>3"], boxes)
+
+
+def test_going_back_undoes_output(pad, stepper):
+    stepper.open(REVERSAL, step="end")
+    assert pad.console.text_content() == "30\n20\n10\n"
+    stepper.toggle_breakpoint(17).press("Shift+C")
+    assert pad.console.text_content() == "30\n20\n"
+    stepper.view.get_by_role("slider").fill("5")
+    pad.wait()
+    assert (stepper.step(), pad.console.text_content()) == (5, "")
+
+
+def test_a_generator(pad, stepper):
+    stepper.open(GENERATOR, by="Statement").press("ArrowRight", "ArrowRight")
+    assert stepper.text("continuations") == "Not started continuation#1squares"
+    stepper.toggle_breakpoint(9).press("c", "c")
+    assert stepper.items("frames") == ["squares() line 9", "main() line 19"]
+    stepper.press("ArrowRight")
+    assert stepper.text("sentence") == (
+        "Suspended with yield(4), handing 4 and continuation#3 to main."
+    )
+    assert stepper.items("stack") == ["4 i32", "continuation#3 &k"]
+    assert stepper.items("frames") == ["main() line 18"]
+    assert pad.console.text_content() == "1\n"
+    stepper.part("continuations").get_by_role("button", name="squares").click()
+    pad.wait()
+    assert stepper.items("locals") == ["n i32 2"]
+    assert stepper.next_line() == "suspend yield(n * n);"
+    assert stepper.press("End").text("next") == "Finished with 14"
+
+
+def test_breakpoints_follow_edits_and_an_edit_starts_again(pad, stepper):
+    stepper.open(FACTORIAL, args="3")
+    pad.put_cursor(4, 1)
+    pad.page.keyboard.press("F9")
+    assert stepper.click("Continue").next_line() == "return 1;"
+    pad.put_cursor(3, 1)
+    pad.page.keyboard.insert_text("    let twice = 2 * n;\n\n")
+    pad.wait()
+    assert (stepper.step(), stepper.marked()) == (0, "")
+    assert stepper.click("Continue").next_line() == "return 1;"
+    assert stepper.items("locals") == ["n i32 1", "twice i32 2"]
+
+    pad.replace_text("fn broken(").wait()
+    assert "once the error" in stepper.view.text_content()
+    assert stepper.part("sentence").count() == 0
+
+
+def test_playing_stops_at_a_breakpoint(stepper):
+    stepper.open(FACTORIAL, args="2").toggle_breakpoint(4)
+    stepper.view.get_by_label("Speed").select_option("30")
+    stepper.click("Play")
+    stepper.part("next").filter(has_text="Breakpoint").wait_for()
+    stepper.view.get_by_role("button", name="Play").wait_for()
+    assert (stepper.step(), stepper.next_line()) == (13, "return 1;")
+
+
+def test_a_link_holds_a_step(pad, stepper):
+    stepper.open(FACTORIAL, step=7, args="5").press("ArrowRight")
+    pad.page.wait_for_url(re.compile(r"&step=8\b"))
+    link = "#" + pad.page.url.split("#")[1]
+    pad.open(FACTORIAL)
+    assert stepper.view.count() == 0
+    pad.follow(link)
+    assert stepper.text("sentence") == "Subtracted 1 from 5, giving 4."
+    assert stepper.marked() == "n - 1"
+
+
+def test_memory_and_a_trap(pad, stepper):
+    stepper.open(STORES, step=3, args="65533")
+    assert stepper.items("memory", "[data-changed=true]") == ["42", "41"]
+    stepper.click("Run to the trap")
+    assert stepper.text("sentence") == (
+        "Trapped at i32.store8 on 65536 and 7: out of bounds memory access."
+    )
+    assert stepper.marked() == "bytes.store8(address + 3, 7)"
+    stepper.press("ArrowLeft", "ArrowLeft")
+    assert stepper.text("sentence") == "Added 65533 and 3, giving 65536."
+
+
+def test_an_endless_move_can_be_stopped_or_edited_away(pad, stepper):
+    stepper.open(ENDLESS)
+    stop = stepper.view.get_by_role("button", name="Stop")
+    stepper.view.get_by_role("button", name="Continue").click()
+    stop.click()
+    pad.wait()
+    assert stepper.step() > 0
+    assert stepper.items("frames") in (["main() line 4"], ["main() line 5"], ["main() line 6"])
+
+    stepper.view.get_by_role("button", name="Continue").click()
+    stop.wait_for()
+    pad.replace_text(FACTORIAL).wait()
+    assert stepper.text("count") == "Step 0 of 6"
+
+
+def test_wat_with_a_cycle_and_a_shared_object(stepper):
+    text = """(type $pair (struct (field $left (mut anyref)) (field $right (mut anyref))))
+    (func (export "main") (result anyref) (local $p (ref $pair)) (local $q (ref $pair))
+      (local.set $p (struct.new_default $pair))
+      (local.set $q (struct.new $pair (local.get $p) (local.get $p)))
+      (struct.set $pair $left (local.get $p) (local.get $q))
+      (local.get $q))"""
+    stepper.open(text, step=9, by=None, dir="wat")
+    assert stepper.arrows() == ["1.left>2", "2.left>1", "2.right>1"]
+    assert stepper.items("locals")[0] == "p (ref $pair) pair#1"
+    assert stepper.marked().startswith("(struct.set")
+
+
+def test_it_fits_and_is_accessible(pad, stepper):
+    pad.page.evaluate(AXE.read_text(encoding="utf-8"))
+    pad.follow(fragment("memory m: i32 [1];\n" + REVERSAL, step=37))
+    for width in (390, 1024):
+        pad.page.set_viewport_size({"width": width, "height": 800})
+        pad.page.get_by_role("button", name="theme").click()
+        assert pad.page.evaluate("document.documentElement.scrollWidth") <= width
+        violations = pad.page.evaluate(
+            "axe.run('.panes', {preload: false}).then(r => r.violations)"
+        )
+        serious = [v for v in violations if v["impact"] in ("serious", "critical")]
+        assert [(v["id"], [n["html"] for n in v["nodes"]]) for v in serious] == []
+    stepper.click("Keys")
+    assert "Step over calls" in pad.page.locator(".step-keys").inner_text()
+    pad.page.keyboard.press("Escape")
