@@ -156,6 +156,9 @@ class Generator:
         def body():
             return self.inside(name, [], lambda: self.statements(3))
 
+        def leave_early():
+            return f"{self.leave()} {self.statements(1)}"
+
         def store():
             wide = rng.choice(["i32", "i64"])
             address = f"{self.value('i32')} i32.const 15 i32.and"
@@ -167,7 +170,7 @@ class Generator:
             *[lambda: f"{self.value(type)} {self.consume(type)}"] * 5,
             lambda: f"{self.values([type, 'f64'])} {self.consume('f64')} {self.consume(type)}",
             lambda: f"{self.value('i32')} if ${name} {body()} else {body()} end",
-            lambda: f"{self.value('i32')} if {self.value(type)} {self.leave()} {self.statements(1)} end",
+            lambda: f"{self.value('i32')} if {self.value(type)} {leave_early()} end",
             lambda: f"{self.value('i32')} if {self.value('i32')} throw $oops end",
             lambda: f"block ${name} {body()} end",
             lambda: f"loop {self.statements(3)} call $again br_if 0 end",

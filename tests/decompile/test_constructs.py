@@ -220,7 +220,8 @@ TRANSLATIONS = {
         """(type $i32 (struct (field $type i32)))
            (global $a.b i32 (i32.const 1))
            (func $a-b (param $loop (ref $i32)) (param $a_b i32) (param $9 i32) (param i32)
-             (drop (global.get $a.b)) (call $a-b (local.get 0) (local.get 1) (local.get 2) (local.get 3)))
+             (drop (global.get $a.b))
+             (call $a-b (local.get 0) (local.get 1) (local.get 2) (local.get 3)))
            (func (export "two words"))""",
         """
         type i32_2 = { type_: i32 };

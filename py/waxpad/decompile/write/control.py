@@ -62,7 +62,12 @@ def _shows_its_type(node: Node) -> bool:
 
 
 def _takes_expected_type(node: Node) -> bool:
-    """Upstream infers a `try` with arms from the inside, and a block that only leaves as void."""
+    """Wax infers a `try` with arms from the inside, and a block that only leaves as void.
+
+    The type of a reference does not always reach the literals and branches within.
+    """
+    if isinstance(node.types[0], Ref):
+        return False
     falls_out = any(arm and arm[-1].types for arm in node.bodies)
     return falls_out and node.name != "catching" and node.hints is None
 
