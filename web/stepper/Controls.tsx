@@ -1,5 +1,6 @@
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
+import { plan } from "../run/state";
 import { type Command, commands, go, keyName } from "./commands";
 import { currentScene, isMoving, progress, shown } from "./controller";
 import { chosenUnit, isPlaying, SPEEDS, speed, unit } from "./playing";
@@ -115,7 +116,7 @@ function Timeline() {
   useLayoutEffect(() => {
     if (!isMoving() || scene?.step === dragged.peek()) dragged.value = null;
   }, [scene, dragged]);
-  const { step = 0, furthest = 0, end = null } = shown.value?.scene ?? {};
+  const { step = 0, furthest = 0, end = null } = (plan.answer.value?.value && shown.value?.scene) || {};
   const now = progress.value ?? step;
   const length = end ?? Math.max(furthest, now);
   const value = dragged.value ?? now;
@@ -126,6 +127,7 @@ function Timeline() {
         type="range"
         class="step-slider"
         aria-label="Timeline"
+        disabled={length === 0}
         min={0}
         max={length}
         value={value}

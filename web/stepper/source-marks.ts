@@ -2,7 +2,6 @@
 
 import {
   Compartment,
-  EditorSelection,
   type EditorState,
   Prec,
   RangeSet,
@@ -99,15 +98,21 @@ const showPlaces = following(
   () => places.value,
   (now) => {
     const [ran, next] = [now?.ran?.span, now?.next?.span];
-    const effects: StateEffect<unknown>[] = [setMarks.of({ ran, next, isTrap: now?.isTrap })];
-    const head = next ?? ran;
-    if (head && (shown.peek()?.isAskedFor || now?.picked)) {
-      const both = EditorSelection.range((ran ?? head).from, head.from);
-      effects.push(EditorView.scrollIntoView(both, { y: "nearest", yMargin: 60 }));
+    if (shown.peek()?.isAskedFor || now?.picked) {
+      for (const span of [ran, next]) if (span) scrollTo(span);
     }
-    return { effects };
+    return { effects: setMarks.of({ ran, next, isTrap: now?.isTrap }) };
   },
 );
+
+/** The editor's own way would also scroll the page, taking the buttons from under a finger. */
+function scrollTo({ from }: Span): void {
+  const { scrollDOM, defaultLineHeight, documentPadding } = editor;
+  const top = editor.lineBlockAt(from).top + documentPadding.top;
+  const room = scrollDOM.clientHeight - defaultLineHeight;
+  const margin = Math.min(2.5 * defaultLineHeight, room / 2);
+  scrollDOM.scrollTop = Math.min(Math.max(scrollDOM.scrollTop, top + margin - room), top - margin);
+}
 
 /** The tree and the WAT follow the focus. The selection stays, so typing destroys nothing. */
 function focusOn(located: Located | null | undefined): void {

@@ -10,10 +10,14 @@ import { type Box, HeapLayout } from "./layout";
 import { CHARACTER, clipped, fieldArea, PADDING, ROW, type Shape, shapeOf } from "./shapes";
 
 const REM = 16;
+/** The picture shrinks to fit, but one that must scroll anyway may as well be legible. */
+const SCALE = { least: 0.72, scrolling: 0.9, most: 1.25 };
+const SCROLLING_WIDTH = 1200;
 
 /** The objects that the program can still reach, as boxes and arrows. */
 export function Heap({ scene, frame }: { scene: Scene; frame?: Frame }) {
   const tidyings = useSignal(0);
+  const isLarge = useSignal(false);
   const { input, call, texts } = shown.value?.subject ?? {};
   const layout = useMemo(() => new HeapLayout(), [input, call, String(texts), tidyings.value]);
   const shapes = useMemo(() => {
@@ -51,9 +55,21 @@ export function Heap({ scene, frame }: { scene: Scene; frame?: Frame }) {
       >
         Tidy
       </button>
+      <button
+        type="button"
+        class="small quiet heap-enlarge"
+        title="Give the heap the room of the stacks and the locals"
+        aria-pressed={isLarge.value}
+        onClick={() => {
+          isLarge.value = !isLarge.value;
+        }}
+      >
+        Enlarge
+      </button>
     </>
   );
   const { width, height } = layout;
+  const least = width > SCROLLING_WIDTH ? SCALE.scrolling : SCALE.least;
   const scaled = (size: number, by: number) => `${(size * by) / REM}rem`;
   return (
     <Panel name="heap" title="Heap" tools={tools}>
@@ -62,10 +78,10 @@ export function Heap({ scene, frame }: { scene: Scene; frame?: Frame }) {
         viewBox={`0 0 ${width || 1} ${height || 1}`}
         preserveAspectRatio="xMinYMin"
         style={{
-          minWidth: scaled(width, 0.62),
-          minHeight: scaled(height, 0.62),
-          maxWidth: scaled(width, 1.2),
-          maxHeight: scaled(height, 1.2),
+          minWidth: scaled(width, least),
+          minHeight: scaled(height, least),
+          maxWidth: scaled(width, SCALE.most),
+          maxHeight: scaled(height, SCALE.most),
         }}
       >
         <title>{count}</title>

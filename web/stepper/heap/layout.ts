@@ -1,7 +1,7 @@
 /**
  * Where the boxes go. They are laid out by a skeleton of the references as they were first seen,
  * so changing a reference moves its arrow and no box. Boxes make room only for a new object, or
- * when two structures are joined.
+ * when two structures that are far apart are joined.
  */
 
 import { Graph, layout } from "@dagrejs/dagre";
@@ -29,7 +29,6 @@ export class HeapLayout {
 
   update(shapes: Shape[]): void {
     const present = new Set(shapes.map(({ node }) => node.id));
-    const kept = this.skeleton.filter((link) => link.every((id) => present.has(id)));
     const links = shapes.flatMap(({ node, fields }) =>
       fields.flatMap(({ ref }): Link[] =>
         ref !== null && present.has(ref) ? [[node.id, ref]] : [],
@@ -39,17 +38,26 @@ export class HeapLayout {
       const box = this.boxes.get(node.id);
       return !box || box.width < width || box.height < height;
     });
-    if (!isUnplaced && joining(this.skeleton, links).length === 0) return;
-    // A new object goes before all that it points to, even what is shared.
-    const ofNew = links.filter(([from, to]) => !this.boxes.has(from) && to < from);
-    const known = this.boxes.size > 0 ? [...kept, ...ofNew] : [];
-    const wanted = new Set(
-      [...known, ...(this.boxes.size > 0 ? joining(known, links) : links)].map(String),
-    );
+    const joins = joining(this.skeleton, links);
+    if (!isUnplaced && joins.every((link) => this.areNeighbours(link))) {
+      this.skeleton.push(...joins);
+      return;
+    }
+    const kept = this.skeleton.filter((link) => link.every((id) => present.has(id)));
+    // A new object goes before the older ones that it points to, even those that are shared.
+    const ofNew = links.filter(([from, to]) => !this.boxes.has(from) && this.boxes.has(to));
+    const known = [...kept, ...ofNew];
+    const wanted = new Set([...known, ...joining(known, links)].map(String));
     // In the order of the fields, which is then the order of the children.
-    const ordered = [...links, ...kept].filter((link) => wanted.delete(String(link)));
-    this.skeleton = ordered.filter(([from, to]) => from !== to);
+    this.skeleton = [...links, ...kept].filter((link) => wanted.delete(String(link)));
     this.arrange(shapes);
+  }
+
+  private areNeighbours(link: Link): boolean {
+    const [a, b] = link.map((id) => this.boxes.get(id));
+    if (!a || !b) return false;
+    const gap = Math.max(a.x - b.x - b.width, b.x - a.x - a.width);
+    return Math.abs(a.y - b.y) < GAP.down && gap < 2 * GAP.across;
   }
 
   /** Separate structures stand side by side, oldest first, so a new object disturbs none. */
