@@ -116,7 +116,11 @@ function Timeline() {
   useLayoutEffect(() => {
     if (!isMoving() || scene?.step === dragged.peek()) dragged.value = null;
   }, [scene, dragged]);
-  const { step = 0, furthest = 0, end = null } = (plan.answer.value?.value && shown.value?.scene) || {};
+  const {
+    step = 0,
+    furthest = 0,
+    end = null,
+  } = (plan.answer.value?.value && shown.value?.scene) || {};
   const now = progress.value ?? step;
   const length = end ?? Math.max(furthest, now);
   const value = dragged.value ?? now;
