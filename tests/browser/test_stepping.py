@@ -102,7 +102,7 @@ def test_a_recursive_function(pad, stepper):
     returned = stepper.step()
     assert stepper.press("Shift+ArrowLeft").step() == 8
     assert stepper.click("Over").step() == returned
-    assert stepper.press("End").text("next") == "Finished with 6"
+    assert stepper.press("End").text("next", "#2") == "Finished with 6"
     assert stepper.press("Home").step() == 0
 
 

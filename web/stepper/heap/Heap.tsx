@@ -5,9 +5,9 @@ import { counted } from "../../ui/format";
 import { shown } from "../controller";
 import { Panel, reveal } from "../Panel";
 import type { Frame, Scene, Slot } from "../scene";
-import { arrowPath } from "./arrows";
+import { arrow } from "./arrows";
 import { type Box, HeapLayout } from "./layout";
-import { CHARACTER, clipped, fieldArea, PADDING, ROW, type Shape, shapeOf } from "./shapes";
+import { CHARACTER, clipped, fieldArea, PADDING, ROW, type Shape, shapeOf, valueText } from "./shapes";
 
 const REM = 16;
 /** The picture shrinks to fit, but one that must scroll anyway may as well be legible. */
@@ -113,16 +113,18 @@ export function Heap({ scene, frame }: { scene: Scene; frame?: Frame }) {
         {placed.flatMap(({ shape, box }) =>
           shape.fields.map(({ name, ref, changed }, index) => {
             const target = shapes.some(({ node }) => node.id === ref) && layout.boxes.get(ref ?? 0);
+            if (!target) return null;
+            const { x, y, path } = arrow(box, fieldArea(shape, index).y + ROW / 2, target, boxes);
             return (
-              target && (
-                <path
-                  key={`${shape.node.id}.${index}`}
-                  class="heap-arrow"
-                  data-arrow={`${shape.node.id}.${name}>${ref}`}
-                  data-changed={changed}
-                  d={arrowPath(box, fieldArea(shape, index).y + ROW / 2, target, boxes)}
-                />
-              )
+              <g
+                key={`${shape.node.id}.${index}`}
+                class="heap-arrow"
+                data-arrow={`${shape.node.id}.${name}>${ref}`}
+                data-changed={changed}
+              >
+                <path d={path} />
+                <circle cx={x} cy={y} r="2.6" />
+              </g>
             );
           }),
         )}
@@ -165,7 +167,7 @@ function ObjectBox({ shape, box, roots }: { shape: Shape; box: Box; roots: Slot[
 function Field({ shape, slot, index }: { shape: Shape; slot: Slot; index: number }) {
   const { x, y, width, height } = fieldArea(shape, index);
   const isCell = shape.cellWidth !== null;
-  const style = slot.text === "null" ? "heap-soft" : undefined;
+  const style = slot.text === "null" || slot.ref !== null ? "heap-soft" : undefined;
   return (
     <g class="heap-field" data-changed={slot.changed} transform={`translate(${x} ${y})`}>
       <title>{`${slot.name}: ${slot.type} = ${slot.text}`}</title>
@@ -179,18 +181,14 @@ function Field({ shape, slot, index }: { shape: Shape; slot: Slot; index: number
           {clipped(slot.name)}
         </text>
       )}
-      {slot.ref !== null ? (
-        <circle cx={width - 14} cy={ROW / 2} r="4" />
-      ) : (
-        <text
-          class={style}
-          x={isCell ? width / 2 : width - PADDING}
-          y={height - ROW / 2}
-          text-anchor={isCell ? "middle" : "end"}
-        >
-          {clipped(slot.text)}
-        </text>
-      )}
+      <text
+        class={style}
+        x={isCell ? width / 2 : width - PADDING}
+        y={height - ROW / 2}
+        text-anchor={isCell ? "middle" : "end"}
+      >
+        {valueText(slot)}
+      </text>
     </g>
   );
 }

@@ -15,7 +15,7 @@ export interface Box {
 }
 
 /** Room for the names above a box, and for arrows that go around. */
-const MARGIN = { top: 28, side: 30, bottom: 24 };
+const MARGIN = { top: 28, side: 34, bottom: 24 };
 const GAP = { across: 56, down: 34 };
 const SHELF_WIDTH = 760;
 
@@ -45,7 +45,10 @@ export class HeapLayout {
     }
     const kept = this.skeleton.filter((link) => link.every((id) => present.has(id)));
     // A new object goes before the older ones that it points to, even those that are shared.
-    const ofNew = links.filter(([from, to]) => !this.boxes.has(from) && this.boxes.has(to));
+    const all = new Set(links.map(String));
+    const ofNew = links.filter(
+      ([from, to]) => !this.boxes.has(from) && to < from && !all.has(String([to, from])),
+    );
     const known = [...kept, ...ofNew];
     const wanted = new Set([...known, ...joining(known, links)].map(String));
     // In the order of the fields, which is then the order of the children.
@@ -95,9 +98,15 @@ function layOut(boxes: Map<number, Box>, links: Link[]): number {
   for (const [id, box] of boxes) graph.setNode(`n${id}`, { ...box });
   for (const [from, to] of links) if (boxes.has(from)) graph.setEdge(`n${from}`, `n${to}`, {});
   layout(graph, { disableOptimalOrderHeuristic: true });
+  // A column's boxes share their left edge, which leaves arrows a way between the columns.
+  const edges = new Map<number, number>();
+  for (const [id, box] of boxes) {
+    const { x } = graph.node(`n${id}`);
+    edges.set(x, Math.min(edges.get(x) ?? x, x - box.width / 2));
+  }
   for (const [id, box] of boxes) {
     const { x, y } = graph.node(`n${id}`);
-    Object.assign(box, { x: x - box.width / 2, y: y - box.height / 2 });
+    Object.assign(box, { x: edges.get(x), y: y - box.height / 2 });
   }
   return Math.max(...[...boxes.values()].map((box) => box.x + box.width));
 }

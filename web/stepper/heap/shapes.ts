@@ -27,6 +27,10 @@ export function clipped(text: string): string {
   return text.length > MOST_CHARACTERS ? `${text.slice(0, MOST_CHARACTERS - 1)}…` : text;
 }
 
+export function valueText(slot: Slot): string {
+  return slot.ref === null ? clipped(slot.text) : `#${slot.ref}`;
+}
+
 export function shapeOf(node: HeapNode): Shape {
   const title = clipped(node.type);
   const isGrid = node.kind === "array" && /^[ifv]\d+$/.test(node.fields[0]?.type ?? "");
@@ -34,7 +38,7 @@ export function shapeOf(node: HeapNode): Shape {
   const more = node.length - fields.length;
   const longest = (texts: string[], least: number) =>
     Math.max(least, ...texts.map((text) => clipped(text).length));
-  const values = fields.map((slot) => (slot.ref === null ? slot.text : ""));
+  const values = fields.map(valueText);
   const heading = Math.max(title.length + String(node.id).length + 2, more ? 14 : 0);
   const boxed = (characters: number) => characters * CHARACTER + 2 * PADDING;
   const frame = ROW * (more ? 2 : 1);
