@@ -102,7 +102,7 @@ def test_a_recursive_function(pad, stepper):
     returned = stepper.step()
     assert stepper.press("Shift+ArrowLeft").step() == 8
     assert stepper.click("Over").step() == returned
-    assert stepper.press("End").text("next", "#2") == "Finished with 6"
+    assert stepper.press("End").text("next") == "Finished with 6"
     assert stepper.press("Home").step() == 0
 
 
@@ -111,7 +111,7 @@ def test_a_list_reversal_turns_arrows_and_moves_no_box(stepper):
     assert stepper.next_line() == "let done: &?node = null;"
     assert stepper.arrows() == ["2.next>1", "3.next>2"]
     assert stepper.items("heap", '[data-object="3"] text') == [
-        *("list", "node#3", "value", "10", "next")
+        *("list", "node#3", "value", "10", "next", "#2")
     ]
     boxes = stepper.boxes()
 

@@ -7,7 +7,16 @@ import { Panel, reveal } from "../Panel";
 import type { Frame, Scene, Slot } from "../scene";
 import { arrow } from "./arrows";
 import { type Box, HeapLayout } from "./layout";
-import { CHARACTER, clipped, fieldArea, PADDING, ROW, type Shape, shapeOf, valueText } from "./shapes";
+import {
+  CHARACTER,
+  clipped,
+  fieldArea,
+  PADDING,
+  ROW,
+  type Shape,
+  shapeOf,
+  valueText,
+} from "./shapes";
 
 const REM = 16;
 /** The picture shrinks to fit, but one that must scroll anyway may as well be legible. */
