@@ -72,9 +72,14 @@ export function Controls() {
           )}
           <Button command={commands.end} glyph="end" isOff={atEnd} />
         </div>
-        {scene?.endsInTrap && !atEnd && (
-          <button type="button" class="step-to-trap" onClick={commands.end.run}>
-            Run to the trap
+        {scene?.endsInTrap && (
+          <button
+            type="button"
+            class="step-to-trap"
+            aria-disabled={atEnd}
+            onClick={commands.end.run}
+          >
+            <span>Run to the trap</span>
           </button>
         )}
       </div>

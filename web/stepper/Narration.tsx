@@ -15,7 +15,7 @@ export function Narration({ scene }: { scene: Scene }) {
       <div class="step-flow">
         {last ? (
           <div class="step-effect" data-testid="step-effect">
-            <Chips slots={last.popped} fate="popped" />
+            <Chips slots={last.popped} fate={scene.status === "trapped" ? "operands" : "popped"} />
             <code class="step-instruction">{last.instruction}</code>
             <Chips slots={last.pushed} fate="pushed" />
           </div>
@@ -32,7 +32,7 @@ export function Narration({ scene }: { scene: Scene }) {
   );
 }
 
-function Chips({ slots, fate }: { slots: Slot[]; fate: "popped" | "pushed" }) {
+function Chips({ slots, fate }: { slots: Slot[]; fate: "operands" | "popped" | "pushed" }) {
   if (slots.length === 0) return null;
   return (
     <span class={`step-chips step-${fate}`} data-testid={`step-${fate}`}>
@@ -67,8 +67,8 @@ function Next({ scene }: { scene: Scene }) {
   if (scene.firstFrame > 0) return null;
   return (
     <>
-      {scene.atBreakpoint ? "Breakpoint. Next:" : "Next:"} <code>{top.instruction}</code>{" "}
-      {lineOf(top)}
+      {scene.atBreakpoint ? "Breakpoint. Next:" : "Next:"} <code>{top.instruction}</code>
+      {top.span && ` on ${lineOf(top)}`}
     </>
   );
 }

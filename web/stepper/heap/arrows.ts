@@ -49,6 +49,7 @@ export function arrow(from: Box, fieldY: number, to: Box, boxes: Box[]): Arrow {
     within(Math.min(out, into), Math.max(out, into), at - CORNER, at + CORNER);
   let lane = y + DETOUR;
   while (blocking(lane).length > 0) lane = Math.max(...blocking(lane).map(bottomOf)) + CORNER + 2;
+  if (!isAhead) lane += CORNER; // apart from those that go the other way
   const corners: Point[] = [
     [out, y],
     [out, lane],

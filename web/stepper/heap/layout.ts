@@ -79,7 +79,7 @@ export class HeapLayout {
     for (const structure of structures.values()) {
       const width = layOut(structure, this.skeleton);
       if (left > MARGIN.side && left + width > SHELF_WIDTH) {
-        [left, top] = [MARGIN.side, this.height - MARGIN.bottom + GAP.down];
+        [left, top] = [MARGIN.side, this.height + MARGIN.top];
       }
       for (const [id, box] of structure) {
         this.boxes.set(id, { ...box, x: box.x + left, y: box.y + top });

@@ -297,7 +297,7 @@ class _Picture:
         return Node(id=held.id, kind=kind, type=name, length=length, fields=fields, new=new)
 
     def continuation(self, held: Continuation) -> list[Slot]:
-        """As fields: its state, its bound arguments and the references in its frames."""
+        """As fields: its state, its bound arguments, its innermost locals and its references."""
         body, bound = held.values
         if body is None:
             return [Slot(name="used up", type="", text="", ref=None, changed=False)]
@@ -311,6 +311,7 @@ class _Picture:
         fields = [self.slot(f"argument {i}", value, types[i]) for i, value in enumerate(bound)]
         for frame in frames:
             for slot in frame["locals"] + frame["stack"]:
-                if slot["ref"] is not None:
-                    fields.append({**slot, "name": f"{frame['name']}.{slot['name'] or 'stack'}"})
+                if slot["ref"] is not None or (slot["name"] and frame is frames[0]):
+                    owner = f"{frame['name']}." * (len(frames) > 1)
+                    fields.append({**slot, "name": owner + (slot["name"] or "stack")})
         return [Slot(name=state, type="function", text=name, ref=None, changed=False), *fields]
