@@ -1,2 +1,31 @@
+import { EditorView } from "@codemirror/view";
+import { computed } from "@preact/signals";
+import { extensions } from "../editor/extensions";
+import { reactive } from "../editor/reactive";
+import { linkKeys, textKey } from "../links/keys";
+import { leadingActions } from "../shell/actions";
+import { layout } from "../shell/layout";
+import { isLessonOpen, lessonId, lessonPart, packedCourse, withLessons } from "./state";
+import { TourButton } from "./TourButton";
+
+const isWrapped = computed(() => isLessonOpen.value && layout.value === "page");
+
 /** Adds this feature to the page's lists, before anything starts. */
-export function installLessons(): void {}
+export function installLessons(): void {
+  leadingActions.unshift(TourButton);
+  // A learner on a phone cannot follow code that scrolls sideways.
+  extensions.push(reactive(() => (isWrapped.value ? EditorView.lineWrapping : [])));
+  linkKeys.push(
+    textKey("lesson", lessonId),
+    textKey("part", lessonPart),
+    textKey("course", packedCourse),
+    {
+      // A link to a lesson need not have code: the lesson then brings its own.
+      name: "code",
+      read(code) {
+        if (isLessonOpen.peek()) withLessons((lessons) => lessons.arrive(code !== undefined));
+      },
+      write: () => undefined,
+    },
+  );
+}

@@ -1,34 +1,58 @@
+import "../share/share.css";
 import { useSignal } from "@preact/signals";
+import type { ComponentType } from "preact";
 import { dismissNotice, showNotice } from "../notices/state";
+import { useCopying } from "../share/copying";
+import { Glyph } from "../shell/Glyph";
+import { whileWorking } from "../shell/status";
 import { Icon } from "../ui/Icon";
-import { currentLink } from "./program";
+import { usableLink } from "./program";
 
-const CONFIRMATION_MS = 2000;
+const TOO_LONG = "This program is too long for a link. Download it as a file instead.";
 
 export function ShareButton() {
-  const isCopied = useSignal(false);
+  const { isCopied, copy } = useCopying();
+  const dialog = useSignal<ComponentType<{ onClose(): void }> | null>(null);
 
   async function share(): Promise<void> {
-    const link = currentLink();
+    const link = usableLink();
+    if (!link) return showNotice("share", { tone: "warning", text: TOO_LONG });
     history.replaceState(null, "", link);
-    try {
-      await navigator.clipboard.writeText(link);
-    } catch {
-      const text = "The browser did not allow the clipboard. Copy the link from here:";
-      showNotice("share", { tone: "warning", text, copyable: link });
-      return;
-    }
-    dismissNotice("share");
-    isCopied.value = true;
-    setTimeout(() => {
-      isCopied.value = false;
-    }, CONFIRMATION_MS);
+    if (await copy(link)) return dismissNotice("share");
+    const text = "The browser did not allow the clipboard. Copy the link from here:";
+    showNotice("share", { tone: "warning", text, copyable: link });
   }
 
+  async function openDialog(): Promise<void> {
+    if (!usableLink()) return showNotice("share", { tone: "warning", text: TOO_LONG });
+    try {
+      dialog.value = (await import("../share/ShareDialog")).ShareDialog;
+      dismissNotice("share");
+    } catch {
+      const text = "The other ways to share could not be downloaded.";
+      showNotice("share", { tone: "error", text, action: { label: "Retry", run: openDialog } });
+    }
+  }
+
+  const close = () => {
+    dialog.value = null;
+  };
   return (
-    <button type="button" title="Copy a link to this program" aria-live="polite" onClick={share}>
-      <Icon name={isCopied.value ? "check" : "link"} />
-      {isCopied.value ? "Link copied" : "Share"}
-    </button>
+    <div class="share-buttons">
+      <button type="button" title="Copy a link to this program" aria-live="polite" onClick={share}>
+        <Icon name={isCopied ? "check" : "link"} />
+        <span class="wide-only">{isCopied ? "Link copied" : "Share"}</span>
+      </button>
+      <button
+        type="button"
+        aria-haspopup="dialog"
+        aria-label="QR code, embed or bug report"
+        title="QR code, embed or bug report"
+        onClick={() => whileWorking(openDialog())}
+      >
+        <Glyph name="down" />
+      </button>
+      {dialog.value && <dialog.value onClose={close} />}
+    </div>
   );
 }

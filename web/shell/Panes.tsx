@@ -1,33 +1,94 @@
+import type { Signal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import { Asleep } from "../embed/Asleep";
+import { isCompilerWanted } from "../embed/mode";
 import { SourcePane } from "../source/SourcePane";
+import { layout, type PaneName, shownPanes } from "./layout";
+import { lazyView } from "./lazy-view";
 import { paneShare, Splitter } from "./Splitter";
 import { ViewPane } from "./ViewPane";
 import { moduleView, moduleViews, outputView, outputViews } from "./views";
 
-// Each is the percentage that goes to the pane before a splitter.
-const sourceWidth = paneShare("source-width", 42);
-const sourceWidthOfTwo = paneShare("source-width-of-two", 57);
-const moduleWidth = paneShare("module-width", 54);
-const moduleHeight = paneShare("module-height", 50);
+interface Division {
+  label: string;
+  axis: "x" | "y";
+  /** The percentage that goes to the first side. */
+  share: Signal<number>;
+}
 
-/** Three columns on a wide screen, two on a middling one, and one on a phone: see shell.css. */
+const across = (what: string, name: string, initial: number): Division => ({
+  label: `Width of the ${what}`,
+  axis: "x",
+  share: paneShare(name, initial),
+});
+const down = (what: string, name: string, initial: number): Division => ({
+  label: `Height of the ${what}`,
+  axis: "y",
+  share: paneShare(name, initial),
+});
+
+const lessonWidth = across("lesson", "lesson-width", 30);
+const lessonWidthOfStacked = across("lesson", "lesson-width-of-stacked", 35);
+const moduleWidth = across("module", "module-width", 54);
+const threeColumns = [across("source", "source-width", 42), moduleWidth];
+
+/** For each layout, how the source is divided from the rest, and the module from the output. */
+const DIVISIONS = {
+  three: threeColumns,
+  two: [across("source", "source-width-of-two", 57), down("module", "module-height", 50)],
+  stacked: [down("source", "source-height", 56), across("module", "module-width-of-stacked", 50)],
+  page: threeColumns,
+  tall: [across("source", "source-width-of-tall", 44), down("source", "source-height-of-tall", 60)],
+};
+
+const LessonPanes = lazyView(async () => (await import("../lessons/LessonPanes")).LessonPanes);
+
 export function Panes() {
-  const shares = {
-    "--source-width": `${sourceWidth.value}%`,
-    "--source-width-of-two": `${sourceWidthOfTwo.value}%`,
-    "--module-width": `${moduleWidth.value}%`,
-    "--module-height": `${moduleHeight.value}%`,
-  };
+  const shows = (name: PaneName) => shownPanes.value.includes(name);
+  // The Step view needs a whole column, so the module goes under the source.
+  const hasAll = shows("source") && shows("module") && shows("result");
+  const isTall = hasAll && layout.value !== "page" && outputView.value === "step";
+  const arrangement = isTall ? "tall" : layout.value;
+  const [outer, inner] = DIVISIONS[arrangement];
+  const module =
+    shows("module") &&
+    (isCompilerWanted.value ? (
+      <ViewPane name="module" label="Module" views={moduleViews} chosen={moduleView} />
+    ) : (
+      <Asleep name="module" label="Module" action="Compile" />
+    ));
+  const output =
+    shows("result") &&
+    (isCompilerWanted.value ? (
+      <ViewPane name="output" label="Output" views={outputViews} chosen={outputView} />
+    ) : (
+      <Asleep name="output" label="Result" action="Run" />
+    ));
+  const derived = (module || output) && <Split by={inner} first={module} second={output} />;
+  const source = shows("source") && <SourcePane />;
   return (
-    <main class="panes" style={shares}>
-      <SourcePane />
-      <Splitter label="Width of the source" axis="x" columns={3} share={sourceWidth} />
-      <Splitter label="Width of the source" axis="x" columns={2} share={sourceWidthOfTwo} />
-      <div class="panes-derived">
-        <ViewPane name="module" label="Module" views={moduleViews} chosen={moduleView} />
-        <Splitter label="Width of the module" axis="x" columns={3} share={moduleWidth} />
-        <Splitter label="Height of the module" axis="y" columns={2} share={moduleHeight} />
-        <ViewPane name="output" label="Output" views={outputViews} chosen={outputView} />
-      </div>
+    <main
+      class="panes"
+      data-layout={arrangement}
+      style={{ "--inner-share": `${inner.share.value}%` }}
+    >
+      <Split
+        by={layout.value === "stacked" ? lessonWidthOfStacked : lessonWidth}
+        first={shows("lesson") && <LessonPanes />}
+        second={(source || derived) && <Split by={outer} first={source} second={derived} />}
+      />
     </main>
+  );
+}
+
+/** Two sides with a splitter between them. A side that is false leaves all the room to the other. */
+function Split(props: { by: Division; first: ComponentChildren; second: ComponentChildren }) {
+  const { by, first, second } = props;
+  return (
+    <div class={`split split-${by.axis}`} style={{ "--share": `${by.share.value}%` }}>
+      {first && <div class="split-side">{first}</div>}
+      {first && second && <Splitter {...by} />}
+      {second && <div class="split-side">{second}</div>}
+    </div>
   );
 }

@@ -1,4 +1,5 @@
-import type { Signal } from "@preact/signals";
+import { type Signal, signal } from "@preact/signals";
+import { isEmbedded } from "../embed/mode";
 import { preference } from "../ui/preference";
 
 const [MIN, MAX] = [15, 85];
@@ -12,25 +13,24 @@ const KEY_STEPS: Record<string, number> = {
 };
 
 export function paneShare(name: string, initial: number): Signal<number> {
+  if (isEmbedded) return signal(initial);
   return preference(name, initial, (v) => typeof v === "number" && v >= MIN && v <= MAX);
 }
 
 interface Props {
   label: string;
   axis: "x" | "y";
-  /** The layout that it belongs to. */
-  columns: 2 | 3;
   /** The percentage of its parent that comes before it. */
   share: Signal<number>;
 }
 
-export function Splitter({ label, axis, columns, share }: Props) {
+export function Splitter({ label, axis, share }: Props) {
   const resize = (percent: number) => {
     share.value = Math.min(Math.max(percent, MIN), MAX);
   };
   return (
     <hr
-      class={`splitter splitter-${axis} splitter-of-${columns}`}
+      class={`splitter splitter-${axis}`}
       tabIndex={0}
       aria-label={label}
       aria-orientation={axis === "x" ? "vertical" : "horizontal"}
@@ -42,7 +42,9 @@ export function Splitter({ label, axis, columns, share }: Props) {
         event.currentTarget.setPointerCapture(event.pointerId);
       }}
       onPointerMove={({ currentTarget, pointerId, clientX, clientY }) => {
-        const box = currentTarget.parentElement?.getBoundingClientRect();
+        let whole = currentTarget.parentElement;
+        while (whole && !whole.clientWidth) whole = whole.parentElement; // `display: contents`
+        const box = whole?.getBoundingClientRect();
         if (!box || !currentTarget.hasPointerCapture(pointerId)) return;
         resize(
           100 * (axis === "x" ? (clientX - box.x) / box.width : (clientY - box.y) / box.height),

@@ -1,30 +1,40 @@
 import { leadingActions, trailingActions } from "./actions";
+import { isPresenting, layout } from "./layout";
+import { PresenterControls } from "./Presenter";
 
 export function Toolbar() {
   return (
     <header class="toolbar">
       <h1 class="brand">
         <img src="icon.svg" alt="" width="26" height="26" />
-        <span>Waxpad</span>
+        <span class={isPresenting.value ? "visually-hidden" : "wide-only"}>Waxpad</span>
       </h1>
       {leadingActions.map((Action, index) => (
         <Action key={index} />
       ))}
-      <p class="toolbar-credits">
-        A playground for{" "}
-        <a href="https://github.com/ocsigen/wax" target="_blank" rel="noreferrer">
-          Wax
-        </a>{" "}
-        and WebAssembly ·{" "}
-        <a href="notices.txt" target="_blank" rel="noreferrer">
-          Licences
-        </a>
-      </p>
+      {isPresenting.value ? <PresenterControls /> : layout.value !== "page" && <Credits />}
       <div class="toolbar-end">
         {trailingActions.map((Action, index) => (
           <Action key={index} />
         ))}
       </div>
     </header>
+  );
+}
+
+export function Credits() {
+  return (
+    <p class="credits">
+      <span class="credits-about">
+        A playground for{" "}
+        <a href="https://github.com/ocsigen/wax" target="_blank" rel="noreferrer">
+          Wax
+        </a>{" "}
+        and WebAssembly ·{" "}
+      </span>
+      <a href="notices.txt" target="_blank" rel="noreferrer">
+        Licences
+      </a>
+    </p>
   );
 }

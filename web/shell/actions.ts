@@ -1,12 +1,14 @@
 import type { ComponentType } from "preact";
+import { isCompilerWanted } from "../embed/mode";
 import { ExampleMenu } from "../examples/ExampleMenu";
 import { ShareButton } from "../links/ShareButton";
 import { runNow, stopRun } from "../run/controller";
+import { PresentButton } from "./Presenter";
 import { ThemeButton } from "./ThemeButton";
 
 /** The toolbar's controls: those beside the name, and those at the far end. */
 export const leadingActions: ComponentType[] = [ExampleMenu];
-export const trailingActions: ComponentType[] = [ShareButton, ThemeButton];
+export const trailingActions: ComponentType[] = [ShareButton, PresentButton, ThemeButton];
 
 interface Shortcut {
   /** As `KeyboardEvent.key`, after any of "Mod-" (Ctrl or Cmd), "Alt-" and "Shift-". */
@@ -32,6 +34,7 @@ export function startShortcuts(): void {
     if (!shortcut) return;
     event.preventDefault();
     event.stopPropagation();
+    isCompilerWanted.value = true;
     shortcut.run();
   };
   window.addEventListener("keydown", onKey, { capture: true });

@@ -1,0 +1,63 @@
+"""Every lesson that ships, run on the interpreter and judged by the page's own rules."""
+
+import pytest
+
+import waxpad
+from tests.lessons.reader import LESSONS, call_each, programs_of, read_courses, tour
+from waxpad.machine import instantiate
+
+# These names are in links and in stored progress.
+RELEASED = """functions stack variables signs conversions results if loops branches dispatch traps
+    tail-calls imports memory data simd structs arrays null subtypes i31 function-references
+    closures exceptions cleanup continuations threads ocaml-variants ocaml-closures
+    ocaml-exceptions"""
+NAMES = RELEASED.split()
+
+
+def observe(wasm, expected):
+    printed = []
+    instance = instantiate(wasm, output=printed.append)
+    name = expected["call"]
+    try:
+        run = instance.begin(name, *instance.parse_arguments(name, expected["args"])).finish()
+        ending = {"outcome": "returned", "values": run.shown_results, "reason": ""}
+    except waxpad.Trap as trap:
+        ending = {"outcome": "trapped", "values": [], "reason": trap.reason}
+    return {**ending, "output": "".join(printed)}
+
+
+def unmet(listing, expectations):
+    wasm = waxpad.convert(listing["text"], source=listing["language"])
+    pairs = [[expected, observe(wasm, expected)] for expected in expectations]
+    return [pair for pair, met in zip(pairs, call_each("isMet", pairs), strict=True) if not met]
+
+
+def complaints(listing):
+    found = waxpad.check(listing["text"], source=listing["language"])
+    return [f"{problem.line}: {problem.message}" for problem in found]
+
+
+def assert_sound(lesson):
+    (program,) = programs_of(lesson)
+    exercise = lesson["exercise"]
+    start, solution = exercise["start"], exercise["solution"]
+    assert complaints(program) == complaints(solution) == []
+    assert program["expected"] and unmet(program, program["expected"]) == []
+    assert unmet(solution, start["expected"]) == []
+    # The first call is the one that the result pane shows, so it is the one that must go wrong.
+    assert unmet(start, start["expected"][:1]) != []
+    assert exercise["task"] and exercise["hints"]
+
+
+def test_the_tour_keeps_its_released_lessons():
+    assert [lesson["id"] for lesson in tour()] == NAMES
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_program_runs_the_solution_passes_and_the_start_fails(name):
+    assert_sound(next(lesson for lesson in tour() if lesson["id"] == name))
+
+
+def test_the_template_is_a_sound_lesson():
+    (course,) = read_courses((LESSONS / "template.md").read_text(encoding="utf-8"))
+    assert_sound(course["lessons"][0])

@@ -1,0 +1,45 @@
+import "./embed.css";
+import { useLayoutEffect } from "preact/hooks";
+import { currentLink } from "../links/program";
+import { Glyph } from "../shell/Glyph";
+import { programsLoaded, text } from "../source/state";
+import { fullPageLink, isCompilerWanted } from "./mode";
+
+export function EmbedBar() {
+  useLayoutEffect(wakeOnUse, []);
+  // The link is made again when it is about to be used, not on each keystroke.
+  const refresh = ({ currentTarget }: { currentTarget: HTMLAnchorElement }) => {
+    currentTarget.href = fullPageLink(currentLink());
+  };
+  return (
+    <footer class="embed-bar" data-asleep={!isCompilerWanted.value}>
+      <a
+        href={fullPageLink(location.href)}
+        target="_blank"
+        rel="noopener"
+        onFocus={refresh}
+        onPointerDown={refresh}
+        onClick={refresh}
+      >
+        <img src="icon.svg" alt="" width="16" height="16" />
+        Open in Waxpad
+        <Glyph name="out" />
+      </a>
+    </footer>
+  );
+}
+
+/** An edit, or a press on one of the source's tools, needs the compiler. A new program does not. */
+function wakeOnUse(): void {
+  const wake = () => {
+    isCompilerWanted.value = true;
+  };
+  addEventListener("click", ({ target }) => {
+    if (target instanceof Element && target.closest(".pane-source .pane-tools")) wake();
+  });
+  let loads = -1;
+  text.subscribe(() => {
+    if (loads === programsLoaded.peek()) wake();
+    loads = programsLoaded.peek();
+  });
+}

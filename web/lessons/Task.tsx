@@ -1,0 +1,66 @@
+import { useSignal } from "@preact/signals";
+import { CodeBlock } from "./CodeBlock";
+import type { Exercise, Lesson } from "./format";
+import { Markdown } from "./Markdown";
+import { adoptCode, goTo, isOwnCode } from "./session";
+
+export function Task({ lesson, exercise }: { lesson: Lesson; exercise: Exercise }) {
+  const { task, hints, solution } = exercise;
+  const hintsShown = useSignal(0);
+  const isSolutionShown = useSignal(false);
+  const hasMoreHints = hintsShown.value < hints.length;
+  return (
+    <>
+      <Markdown tokens={task} />
+      {!isOwnCode.value && (
+        <div class="lesson-aside">
+          <p>The editor holds code from a link, not the code that you last wrote here.</p>
+          <div class="lesson-buttons">
+            <button type="button" class="small" onClick={() => goTo(lesson, "exercise")}>
+              Back to my code
+            </button>
+            <button type="button" class="small" onClick={() => adoptCode(lesson)}>
+              Keep this instead
+            </button>
+          </div>
+        </div>
+      )}
+      <div class="lesson-hints" aria-live="polite">
+        {hints.slice(0, hintsShown.value).map((hint, index) => (
+          <div key={index} class="lesson-aside">
+            <Markdown tokens={hint} />
+          </div>
+        ))}
+      </div>
+      <div class="lesson-buttons">
+        {hints.length > 0 && (
+          <button
+            type="button"
+            class="small"
+            onClick={() => {
+              hintsShown.value = hasMoreHints ? hintsShown.value + 1 : 0;
+            }}
+          >
+            {hintsShown.value === 0 ? "Show a hint" : hasMoreHints ? "Another hint" : "Hide hints"}
+          </button>
+        )}
+        {solution && (
+          <button
+            type="button"
+            class="small"
+            onClick={() => {
+              isSolutionShown.value = !isSolutionShown.value;
+            }}
+          >
+            {isSolutionShown.value ? "Hide" : "Show"} the solution
+          </button>
+        )}
+      </div>
+      {solution && isSolutionShown.value && (
+        <div data-testid="solution">
+          <CodeBlock text={solution.text} language={solution.language} />
+        </div>
+      )}
+    </>
+  );
+}

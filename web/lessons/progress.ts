@@ -1,0 +1,50 @@
+/** What a learner has done. Each exercise has its own entry, so two tabs cannot undo each other. */
+
+import { signal } from "@preact/signals";
+import { isEmbedded } from "../embed/mode";
+import { showNotice } from "../notices/state";
+
+export interface Progress {
+  solved?: boolean;
+  code?: string;
+}
+
+const PREFIX = "waxpad.v1.exercise.";
+
+/** What could not be stored, and so lasts for this visit. */
+const unstored = new Map<string, Progress>();
+const changes = signal(0);
+let hasWarned = false;
+
+addEventListener("storage", ({ key }) => key?.startsWith(PREFIX) && changes.value++);
+
+export function progressOf(key: string): Progress {
+  changes.value;
+  const inMemory = unstored.get(key);
+  if (inMemory || isEmbedded) return inMemory ?? {};
+  try {
+    const { solved, code } = JSON.parse(localStorage.getItem(PREFIX + key) ?? "{}");
+    return { solved: solved === true, code: typeof code === "string" ? code : undefined };
+  } catch {
+    return {};
+  }
+}
+
+export function recordProgress(key: string, change: Progress): void {
+  const progress = { ...progressOf(key), ...change };
+  unstored.set(key, progress);
+  if (!isEmbedded) store(key, progress);
+  changes.value = changes.peek() + 1;
+}
+
+function store(key: string, progress: Progress): void {
+  try {
+    localStorage.setItem(PREFIX + key, JSON.stringify(progress));
+    unstored.delete(key);
+  } catch {
+    if (hasWarned) return;
+    hasWarned = true;
+    const text = "This browser will not store your progress, so it lasts until you leave the page.";
+    showNotice("progress", { tone: "warning", text });
+  }
+}
