@@ -5,13 +5,12 @@ from typing import Any
 
 from waxpad.machine import limits
 from waxpad.machine.errors import CallError, LinkError, Trap
-from waxpad.machine.host import HostFunction, Provided
+from waxpad.machine.host import Provided
 from waxpad.machine.objects import Func, Global, Memory, Segment, Table, Tag, Values, page_size
 from waxpad.machine.prepare import evaluate
 from waxpad.machine.steps.storage import copy, drop_segment
 from waxpad.machine.store import ModuleInstance, Store
 from waxpad.machine.values import from_python, to_python
-from waxpad.wasm.describe import show_types
 from waxpad.wasm.module import Import, Module
 from waxpad.wasm.types import FuncType, Limits
 
@@ -94,11 +93,6 @@ def _bind_func(given: Any, use: Any, entry: Import, instance: ModuleInstance) ->
         if id != type.id and (use.exact or not instance.store.types.heap_matches(id, type.id)):
             raise _incompatible(entry)
         return given
-    if isinstance(given, HostFunction):
-        if given.signature != type.composite:
-            params, results = (show_types(types, {}) for types in given.signature)
-            raise _incompatible(entry, f"has the type {params} -> {results}")
-        given = given.function
     if not callable(given):
         raise _incompatible(entry, "must be callable")
     return Func(type, len(instance.funcs), _adapted(given, type.composite, entry, instance))
