@@ -33,13 +33,15 @@ def in_units(text, span):
 
 def test_the_plan_has_the_signature_and_the_binary(page):
     size = page.update(text=WAT)["size"]
-    assert page.ask("run.plan", call="absent") == {
+    plan = page.ask("run.plan", call="absent")
+    assert {key: plan[key] for key in ("exports", "entry")} == {
         "exports": ["half"],
         "entry": {
             "name": "half",
             "params": [
                 {"kind": "i64", "type": "i64", "name": "n"},
-                {"kind": "ref", "type": "(ref null extern)", "nullable": True, "name": None},
+                {"kind": "ref", "type": "(ref null extern)", "nullable": True, "name": None}
+                | {"heap": "extern", "top": "extern"},
             ],
             "results": [{"kind": "i64", "type": "i64"}],
         },

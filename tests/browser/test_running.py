@@ -66,7 +66,6 @@ def test_a_trap_gives_the_line_of_each_frame(pad):
         ("#[export] fn f() -> i32 { f() + 1; }", "trap: call stack exhausted in f, line 1"),
         ("tag oops(); #[export] fn f() { throw oops(); }", "trap: uncaught exception"),
         ("#[start] fn begin() { unreachable; }", "trap: unreachable in begin, line 1"),
-        ('import "env" fn log(); #[export] fn f() { log(); }', "“log” from “env”"),
     ],
 )
 def test_other_endings(pad, text, said):

@@ -3,7 +3,7 @@ import { useMemo } from "preact/hooks";
 import { argumentFault, defaultText } from "./arguments";
 import { runNow } from "./controller";
 import type { Slot } from "./protocol";
-import { argumentTexts, chosenExport, plan } from "./state";
+import { argumentTexts, chosenExport, earlierResults, plan } from "./state";
 
 /** The export to call, and its arguments. */
 export function CallForm() {
@@ -54,7 +54,7 @@ function ArgumentField({ slot, index }: { slot: Slot; index: number }) {
     argumentTexts.value = Array.from(texts, (each) => each ?? "");
   };
   return (
-    <label class="call-field call-argument">
+    <label class="call-field call-argument" data-kind={slot.kind}>
       <span>
         <code>
           {slot.name ?? `argument ${index + 1}`}: <span class="syntax-type">{slot.type}</span>
@@ -65,7 +65,7 @@ function ArgumentField({ slot, index }: { slot: Slot; index: number }) {
         spellcheck={false}
         autocomplete="off"
         placeholder={defaultText(slot)}
-        aria-invalid={argumentFault(slot, typed) !== null}
+        aria-invalid={argumentFault(slot, typed, earlierResults.value) !== null}
         value={typed}
         onInput={(event) => set(event.currentTarget.value)}
         onKeyDown={(event) => event.key === "Enter" && runNow()}

@@ -1,17 +1,25 @@
 import type { ComponentChildren } from "preact";
 import { AUTOMATIC_RUN_MS } from "../limits";
-import { goToSource } from "../source/commands";
+import { goToSource, selectSource } from "../source/commands";
 import { language } from "../source/state";
 import { Icon } from "../ui/Icon";
 import { Placeholder } from "../ui/Placeholder";
 import { runNow } from "./controller";
-import type { Value } from "./protocol";
-import type { Call, Frame, Outcome } from "./state";
+import { details, isExpandable } from "./details";
+import type { Instance } from "./instance";
+import type { Frame, Value } from "./protocol";
+import type { ShownRun } from "./state";
 
-export function OutcomeView({ call, outcome }: { call: Call; outcome: Outcome }) {
+export function OutcomeView({ call, outcome, instance }: ShownRun) {
   switch (outcome.kind) {
     case "returned":
-      return call.entry ? <Values values={outcome.values} /> : <NothingExported />;
+      return call.entry ? (
+        <Values values={outcome.values} instance={instance} />
+      ) : (
+        <NothingExported />
+      );
+    case "exited":
+      return <p class="result-plain">Exited with status {outcome.status}.</p>;
     case "running":
       return <p class="result-plain result-running">Running…</p>;
     case "stopped":
@@ -33,13 +41,19 @@ export function OutcomeView({ call, outcome }: { call: Call; outcome: Outcome })
     case "trapped":
       return (
         <Callout tone="error" title={`The program hit a trap: ${outcome.reason}`}>
+          {outcome.payload?.some(isExpandable) && (
+            <Values values={outcome.payload} instance={instance} />
+          )}
           <Frames frames={outcome.frames} />
         </Callout>
       );
-    case "refused":
+    case "held":
       return (
-        <Callout tone="warning" title="This browser's engine cannot run the module">
-          <p>{outcome.reason}</p>
+        <Callout tone="warning" title="Not run">
+          <p>
+            The page may have crashed while this program last ran, perhaps for want of memory.
+            Nothing runs now until you press Run.
+          </p>
         </Callout>
       );
     case "failed":
@@ -51,18 +65,29 @@ export function OutcomeView({ call, outcome }: { call: Call; outcome: Outcome })
   }
 }
 
-function Values({ values }: { values: Value[] }) {
+function Values({ values, instance }: { values: Value[]; instance?: Instance }) {
   if (values.length === 0) return <p class="result-plain">Finished, with no result.</p>;
+  const ValueTree = details.value?.ValueTree;
   return (
     <ul class="result-values">
-      {values.map(({ text, type }, index) => (
-        // The type is drawn by CSS, so that selecting a result copies the value alone.
-        <li key={index} data-type={type} data-long={text.length > 12}>
-          {index > 0 ? ` ${text}` : text}
+      {values.map((value, index) => (
+        // As its own key, a new value starts closed.
+        <li key={value} data-length={lengthOf(value.text)}>
+          {index > 0 && " "}
+          {ValueTree && isExpandable(value) ? (
+            <ValueTree value={value} instance={instance} />
+          ) : (
+            // The type is drawn by CSS, so that selecting a result copies the value alone.
+            <span data-type={value.type}>{value.text}</span>
+          )}
         </li>
       ))}
     </ul>
   );
+}
+
+function lengthOf({ length }: string): string {
+  return length > 28 ? "long" : length > 12 ? "medium" : "short";
 }
 
 function NothingExported() {
@@ -82,9 +107,13 @@ function NothingExported() {
 function Frames({ frames }: { frames: Frame[] }) {
   return (
     <ol class="frames">
-      {frames.map(({ name, line, span, repeats }, index) => (
+      {frames.map(({ name, line, span, place, repeats }, index) => (
         <li key={index}>
-          <button type="button" class="plain" onClick={() => span && goToSource(span)}>
+          <button
+            type="button"
+            class="plain"
+            onClick={() => (span ? goToSource(span) : selectSource(null, place))}
+          >
             in <code>{name}</code>
             {line !== null && `, line ${line}`}
             {repeats > 1 && ` (${repeats} times)`}

@@ -1,10 +1,18 @@
 import "./run.css";
+import { signal } from "@preact/signals";
 import { NoOutput } from "../compiler/NoOutput";
 import { Console } from "../console/Console";
+import { whileWorking } from "../shell/status";
 import { duration } from "../ui/format";
 import { CallForm } from "./CallForm";
+import { setKeeping } from "./controller";
+import { details, loadDetails } from "./details";
 import { OutcomeView } from "./OutcomeView";
-import { type Call, isRunning, isRunStale, type Outcome, plan, printed, shownRun } from "./state";
+import type { Plan } from "./protocol";
+import { isKeeping, isRunning, isRunStale, plan, printed, type ShownRun, shownRun } from "./state";
+
+const MOST_STAND_INS_NAMED = 8;
+const showsMemory = signal(false);
 
 export function ResultView() {
   const shown = shownRun.value;
@@ -20,14 +28,94 @@ export function ResultView() {
             <NoOutput what="result" failure={plan.answer.value?.failure} />
           )}
         </div>
-        {shown && <Timing {...shown} />}
+        {shown && <AroundTheResult shown={shown} />}
       </div>
       <Console printed={printed.value} isGrowing={isRunning.value && !isStale} isStale={isStale} />
     </>
   );
 }
 
-function Timing({ call, outcome }: { call: Call; outcome: Outcome }) {
-  if (outcome.kind !== "returned" || !call.entry) return null;
-  return <p class="result-time">Ran in {duration(outcome.ms)}</p>;
+function AroundTheResult({ shown }: { shown: ShownRun }) {
+  const { call, outcome, instance } = shown;
+  const { CanvasView, History, MemoryView } = details.value ?? {};
+  const hasMemory = call.plan.memories.length > 0;
+  const hasEnded = instance && !instance.isClosed && outcome.kind !== "running";
+  return (
+    <>
+      {CanvasView && <CanvasView instance={instance} />}
+      <div class="result-footer">
+        {outcome.kind === "returned" && call.entry && <p>Ran in {duration(outcome.ms)}</p>}
+        {hasMemory && (hasEnded || showsMemory.value) && (
+          <Toggle
+            label="Memory"
+            title="Show the linear memory as the call left it"
+            isOn={showsMemory.value}
+            set={(isOn) => {
+              showsMemory.value = isOn;
+            }}
+          />
+        )}
+        {(isKeeping.value || (hasEnded && isWorthKeeping(call.plan))) && (
+          <Toggle
+            label="Keep instance"
+            title="Make the next calls on this instance, and pass them its results"
+            isOn={isKeeping.value}
+            set={setKeeping}
+          />
+        )}
+      </div>
+      <Notes {...shown} />
+      {History && isKeeping.value && <History />}
+      {MemoryView && hasMemory && showsMemory.value && <MemoryView shown={shown} />}
+    </>
+  );
+}
+
+function isWorthKeeping({ entry, hasState, exports }: Plan): boolean {
+  return (
+    entry !== null && (hasState || exports.length > 1 || entry.results.some((slot) => slot.top))
+  );
+}
+
+interface ToggleProps {
+  label: string;
+  title: string;
+  isOn: boolean;
+  set(isOn: boolean): void;
+}
+
+function Toggle({ label, title, isOn, set }: ToggleProps) {
+  const toggle = () => {
+    set(!isOn);
+    whileWorking(loadDetails());
+  };
+  return (
+    <button type="button" class="quiet small" title={title} aria-pressed={isOn} onClick={toggle}>
+      {label}
+    </button>
+  );
+}
+
+/** Whatever made this run other than the program asked for. */
+function Notes({ call, instance }: ShownRun) {
+  const standIns = call.plan.imports.filter(({ by }) => by === "stand-in");
+  const names = standIns
+    .slice(0, MOST_STAND_INS_NAMED)
+    .map((each) => `${each.module}.${each.name}`);
+  const more = standIns.length - names.length;
+  return (
+    <div data-testid="run-notes">
+      {instance?.whyInterpreted && (
+        <p class="result-note">
+          On Waxpad's interpreter, which is far slower, because {instance.whyInterpreted}.
+        </p>
+      )}
+      {names.length > 0 && !call.plan.fault && (
+        <p class="result-note">
+          With stand-ins for imports that Waxpad does not provide: <code>{names.join(", ")}</code>
+          {more > 0 && ` and ${more} more`}.
+        </p>
+      )}
+    </div>
+  );
 }

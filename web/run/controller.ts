@@ -1,44 +1,54 @@
-/** Decides when the program runs, and when it is stopped. */
+/** Decides when the program runs, on which instance, and when it is stopped. */
 
 import { batch, effect, untracked } from "@preact/signals";
-import { ask } from "../compiler/client";
-import { appended, NOTHING_PRINTED } from "../console/printed";
-import { AUTOMATIC_RUN_MS } from "../limits";
-import { argumentFault, parseArgument } from "./arguments";
-import type { Ending } from "./protocol";
-import { keepSpareRunner, startRun } from "./runners";
+import { NOTHING_PRINTED } from "../console/printed";
+import { programsLoaded } from "../source/state";
+import { Instance } from "./instance";
+import { Run } from "./run";
+import { keepSpareRunner } from "./runners";
 import {
+  animation,
   type Call,
-  type Frame,
-  isRunning,
+  history,
+  isKeeping,
   type Outcome,
+  picture,
   plan,
   printed,
   shownRun,
   wantedCall,
 } from "./state";
+import { forgive, wasLeftUnfinished } from "./unfinished";
 
-/** A run that lasts is drawn this often. A quicker one is drawn once, when it ends. */
-const REDRAW_MS = 100;
-
-let finishCurrent: ((outcome: Outcome | null) => void) | null = null;
+let latest: Run | null = null;
 /** Run or Stop, pressed while the text was still being compiled. */
 let pressedEarly: "run" | "stop" | null = null;
+/** After a crash nothing runs by itself, so that the program can be mended. */
+let isHolding = false;
 
 export function startRunning(): void {
   keepSpareRunner();
   plan.watch();
+  programsLoaded.subscribe(() => {
+    isHolding = false;
+    isKeeping.value = false;
+  });
   effect(() => {
     const call = wantedCall.value;
     const isCurrent = !plan.isPending.value;
+    const isSameText = !plan.isStale.value;
     untracked(() => {
-      finishCurrent?.(null);
+      const isKept = isSameText && keeps(call);
+      if (!isKept) latest?.cancel();
       if (!isCurrent) return;
       const pressed = pressedEarly;
       pressedEarly = null;
-      if (call && pressed !== "stop") return run(call, pressed !== "run");
-      shownRun.value = call && { call, outcome: { kind: "stopped" } };
-      printed.value = NOTHING_PRINTED;
+      if (!call) showUnrun(null);
+      else if (pressed === "run") runNow();
+      else if (isKept && pressed) stopRun();
+      else if (isKept) return;
+      else if (pressed) showUnrun({ call, outcome: { kind: "stopped" } });
+      else runByItself(call);
     });
   });
 }
@@ -46,77 +56,65 @@ export function startRunning(): void {
 /** Runs with no time limit, since the user asked. */
 export function runNow(): void {
   const call = wantedCall.peek();
-  if (plan.isPending.peek()) pressedEarly = "run";
-  else if (call) run(call, false);
+  if (plan.isPending.peek()) {
+    pressedEarly = "run";
+  } else if (call) {
+    isHolding = false;
+    forgive(call.wasm);
+    start(call, false);
+  }
 }
 
 export function stopRun(): void {
   const shown = shownRun.peek();
   if (plan.isPending.peek()) pressedEarly = "stop";
-  else if (finishCurrent) finishCurrent({ kind: "stopped" });
+  else if (latest && !latest.isOver) latest.interrupt("stopped");
   else if (shown?.outcome.kind === "timed-out") {
     shownRun.value = { ...shown, outcome: { kind: "stopped" } };
   }
 }
 
-function run(call: Call, isAutomatic: boolean): void {
-  finishCurrent?.(null);
-  const { wasm, entry, texts } = call;
-  let output = NOTHING_PRINTED;
-  let limit = 0;
-  let cancel = () => {};
-
-  const show = (outcome: Outcome) =>
-    batch(() => {
-      shownRun.value = { call, outcome };
-      printed.value = output;
-    });
-  const redraw = setInterval(() => show({ kind: "running" }), REDRAW_MS);
-  const finish = (outcome: Outcome | null) => {
-    if (finishCurrent !== finish) return;
-    finishCurrent = null;
-    cancel();
-    clearTimeout(limit);
-    clearInterval(redraw);
-    batch(() => {
-      if (outcome) show(outcome);
-      isRunning.value = false;
-    });
-  };
-  finishCurrent = finish;
-  isRunning.value = true;
-
-  const params = entry?.params ?? [];
-  const faults = params.flatMap((slot, index) => {
-    const fault = argumentFault(slot, texts[index]);
-    return fault ? `Argument ${slot.name ?? index + 1}: ${fault}.` : [];
-  });
-  if (faults.length > 0) {
-    finish({ kind: "failed", reason: faults.join("\n") });
-    return;
-  }
-  const args = params.map((slot, index) => parseArgument(slot, texts[index]));
-  cancel = startRun(
-    { wasm, entry, args },
-    {
-      started() {
-        if (!isAutomatic) return;
-        limit = window.setTimeout(() => finish({ kind: "timed-out" }), AUTOMATIC_RUN_MS);
-      },
-      printed(more) {
-        output = appended(output, more);
-      },
-      ended(ending) {
-        clearTimeout(limit);
-        explain(ending).then(finish);
-      },
-    },
-  );
+/** Lets an animation go on from where it is, with no time limit. */
+export function keepAnimating(): void {
+  if (!latest || latest.instance.isClosed || plan.isPending.peek()) return;
+  if (!latest.isOver) latest.liftLimit();
+  else if (animation.peek() === "paused") latest = latest.resumed();
 }
 
-/** Finds the source of each of a trap's frames. */
-async function explain(ending: Ending): Promise<Outcome> {
-  if (ending.kind !== "trapped") return ending;
-  const { value } = await ask<Frame[]>("run.frames", { frames: ending.frames });
-  return { ...ending, frames: value ?? [] };
+export function setKeeping(isOn: boolean): void {
+  isKeeping.value = isOn;
+  const call = wantedCall.peek();
+  if (!isOn && call && !plan.isPending.peek()) runByItself(call);
+}
+
+function keeps(call: Call | null): boolean {
+  return isKeeping.peek() && latest !== null && latest.call.input === call?.input;
+}
+
+function runByItself(call: Call): void {
+  isHolding ||= wasLeftUnfinished(call.wasm);
+  if (isHolding) showUnrun({ call, outcome: { kind: "held" } });
+  else start(call, true);
+}
+
+function start(call: Call, isAutomatic: boolean): void {
+  latest?.cancel();
+  const earlier = latest && keeps(call) && !latest.instance.isClosed ? latest : null;
+  if (!earlier) {
+    latest?.instance.close();
+    history.value = [];
+  }
+  latest = new Run(call, earlier?.instance ?? new Instance(), earlier);
+  latest.begin(isAutomatic);
+}
+
+function showUnrun(shown: { call: Call; outcome: Outcome } | null): void {
+  latest?.instance.close();
+  latest = null;
+  batch(() => {
+    shownRun.value = shown;
+    printed.value = NOTHING_PRINTED;
+    picture.value = animation.value = null;
+    history.value = [];
+  });
 }

@@ -1,15 +1,20 @@
-/** The messages between the page and a runner worker. */
+/** What the page and an instance say to each other, in a runner worker or on the interpreter. */
 
 import type { Printed } from "../console/printed";
+import type { Place, Span } from "../source/state";
 
-/** A type as the page handles it: references differ only in what may be typed for them. */
+/** A type as the page handles it. */
 export interface Slot {
-  /** "i32", "i64", "f32", "f64", "v128" or "ref". */
+  /** "i32", "i64", "f32", "f64", "v128" or "ref"; in an object also "i8" or "i16". */
   kind: string;
   /** The type, spelled for the user. */
   type: string;
   name?: string;
   nullable?: boolean;
+  /** A type's index, or an abstract heap type. */
+  heap?: number | string;
+  /** The top of the heap type's hierarchy. */
+  top?: string;
 }
 
 export interface Signature {
@@ -18,28 +23,133 @@ export interface Signature {
   results: Slot[];
 }
 
-export type Argument = number | bigint | null;
+export interface Import {
+  module: string;
+  name: string;
+  by: "host" | "wasi" | "wasi-unsupported" | "stand-in";
+}
 
-export interface RunRequest {
-  wasm: Uint8Array<ArrayBuffer>;
+/** A struct or an array type. `alike` is the first type that is equivalent to it. */
+export interface Shape {
+  name: string;
+  alike: number;
+  element?: Slot;
+  fields?: Slot[];
+  size?: number;
+}
+
+/** The helper module (py/waxpad/views/helper_module.py), and what makes sense of its answers. */
+export interface HelperPlan {
+  /** In base64. */
+  wasm: string;
+  entryType: number | null;
+  shapes: (Shape | null)[];
+  /** The functions among them, by the number of the import. */
+  standIns: Record<number, { params: Slot[]; canReturn: boolean }>;
+  tags: { name: string; params: Slot[] }[];
+  functions: string[];
+  /** The functions with no parameters and no results. */
+  thunks: number[];
+}
+
+/** What there is to call. The binary comes with it. */
+export interface Plan {
+  exports: string[];
   /** With no entry the module is only instantiated, which runs its start function. */
   entry: Signature | null;
-  args: Argument[];
+  imports: Import[];
+  memories: string[];
+  hasState: boolean;
+  /** Why the module cannot be linked. */
+  fault: string | null;
+  /** The prefix of the exports that py/waxpad/views/revealed.py added. */
+  revealed?: string;
+  helper?: HelperPlan;
 }
+
+/** A v128 is its bytes, and `result` counts the instance's results from 0. */
+export type Argument = number | bigint | string | null | Uint8Array | { result: number };
 
 export interface Value {
   text: string;
   type: string;
+  /** Of a member. */
+  name?: string;
+  /** Of an object with members, for `expand`. */
+  handle?: number;
+}
+
+export interface Controls {
+  x: number;
+  y: number;
+  down: boolean;
+  keys: number[];
+}
+
+export interface Picture {
+  width: number;
+  height: number;
+  pixels: Uint8Array<ArrayBuffer>;
 }
 
 /** A function's index, and the offset in the binary of the instruction that it was at. */
 export type EngineFrame = [func: number, offset: number];
 
+export interface Frame {
+  name: string;
+  line: number | null;
+  span: Span | null;
+  place: Place;
+  /** How many times in a row it is on the stack. */
+  repeats: number;
+}
+
 export type Ending =
-  | { kind: "returned"; values: Value[]; ms: number }
-  | { kind: "trapped"; reason: string; frames: EngineFrame[] }
+  /** `perSecond` is how often the program wants a frame. */
+  | { kind: "returned"; values: Value[]; ms: number; perSecond: number }
+  | { kind: "exited"; status: number }
+  /** The browser's engine gives a `stack`, from which the frames are still to be found. */
+  | { kind: "trapped"; reason: string; frames: Frame[]; stack?: EngineFrame[]; payload?: Value[] }
   /** The module is valid, but this browser's engine does not take it. */
   | { kind: "refused"; reason: string }
   | { kind: "failed"; reason: string };
 
-export type FromRunner = { kind: "printed"; printed: Printed } | Ending;
+export interface Members {
+  members: Value[];
+  size: number;
+}
+
+export interface Bytes {
+  start: number;
+  bytes: number[];
+  size: number;
+}
+
+/** Each request, with its reply. The first call makes the instance. */
+export interface Requests {
+  call: [{ wasm: Uint8Array<ArrayBuffer>; plan: Plan; args: Argument[] }, Ending];
+  frame: [Controls, Ending];
+  expand: [{ handle: number; start: number }, Members | null];
+  /** With no start, from about the first byte that is not zero. */
+  read: [{ memory: number; start: number | null; size: number }, Bytes | null];
+}
+
+export type Request = { [K in keyof Requests]: { kind: K; body: Requests[K][0] } }[keyof Requests];
+export type ToRunner = Request | { kind: "close" };
+
+export type Progress = { kind: "printed"; printed: Printed } | { kind: "drew"; picture: Picture };
+export type FromRunner = Progress | { kind: "reply"; reply: unknown };
+
+/** Where an instance lives. It takes one request at a time, and answers none once closed. */
+export interface Machine {
+  send(request: Request, events: Events): Promise<unknown>;
+  close(): void;
+}
+
+export interface Events {
+  /** The program is about to run, so its time begins. */
+  started?(): void;
+  /** The program is not running, though the request is not yet answered. */
+  paused?(): void;
+  progress?(progress: Progress): void;
+}

@@ -1,21 +1,14 @@
-/** Runs modules in workers that can be killed at any time. */
+/** Holds instances in workers that can be killed at any time. */
 
 import { workers } from "waxpad:workers";
-import type { Printed } from "../console/printed";
-import type { Ending, FromRunner, RunRequest } from "./protocol";
+import type { Events, FromRunner, Machine, Request, ToRunner } from "./protocol";
 
 /** A terminated worker's Wasm loop spins on for this long in Chromium. */
-const DYING_MS = 2000;
+export const DYING_MS = 2000;
 const MAX_DYING = 2;
 /** Most runs end this soon by themselves, which saves their worker. */
 const GRACE_MS = 40;
 const MAX_IDLE = 2;
-
-export interface RunEvents {
-  started(): void;
-  printed(more: Printed): void;
-  ended(ending: Ending): void;
-}
 
 const idle: Worker[] = [];
 const waiting = new Set<() => void>();
@@ -29,36 +22,42 @@ export function keepSpareRunner(): void {
   idle.push(worker);
 }
 
-/** Starts a run, and gives the function that cancels it. No events follow that. */
-export function startRun(request: RunRequest, events: RunEvents): () => void {
-  let worker: Worker | null = null;
+/** A worker of its own, from the first request until it is closed. */
+export class Runner implements Machine {
+  private worker: Worker | null = null;
+  private begin: (() => void) | null = null;
+  private isBusy = false;
 
-  function begin(): void {
-    const runner = idle.pop() ?? newWorker();
-    worker = runner;
-    runner.onmessage = ({ data }: MessageEvent<FromRunner>) => {
-      if (data.kind === "printed") return events.printed(data.printed);
-      worker = null;
-      release(runner);
-      events.ended(data);
-    };
-    runner.onerror = ({ message }) => {
-      worker = null;
-      runner.terminate();
-      events.ended({ kind: "failed", reason: message ?? "The runner could not be loaded." });
-    };
-    runner.postMessage(request);
-    keepSpareRunner();
-    events.started();
+  send(request: Request, events: Events): Promise<unknown> {
+    return new Promise((resolve, reject) => {
+      this.begin = () => {
+        const worker = this.worker ?? idle.pop() ?? newWorker();
+        this.worker = worker;
+        this.isBusy = true;
+        worker.onmessage = ({ data }: MessageEvent<FromRunner>) => {
+          if (data.kind !== "reply") return events.progress?.(data);
+          this.isBusy = false;
+          resolve(data.reply);
+        };
+        worker.onerror = ({ message }) => {
+          this.worker = null;
+          worker.terminate();
+          reject(new Error(message ?? "The runner could not be loaded."));
+        };
+        worker.postMessage(request);
+        keepSpareRunner();
+        events.started?.();
+      };
+      if (this.worker || dying < MAX_DYING) this.begin();
+      else waiting.add(this.begin);
+    });
   }
 
-  if (dying < MAX_DYING) begin();
-  else waiting.add(begin);
-  return () => {
-    waiting.delete(begin);
-    if (worker) abandon(worker);
-    worker = null;
-  };
+  close(): void {
+    if (this.begin) waiting.delete(this.begin);
+    if (this.worker) (this.isBusy ? abandon : release)(this.worker);
+    this.worker = null;
+  }
 }
 
 function newWorker(): Worker {
@@ -67,8 +66,12 @@ function newWorker(): Worker {
 
 function release(worker: Worker): void {
   worker.onmessage = worker.onerror = null;
-  if (idle.length < MAX_IDLE) idle.push(worker);
-  else worker.terminate();
+  if (idle.length < MAX_IDLE) {
+    worker.postMessage({ kind: "close" } satisfies ToRunner);
+    idle.push(worker);
+  } else {
+    worker.terminate();
+  }
 }
 
 function abandon(worker: Worker): void {
@@ -86,7 +89,7 @@ function abandon(worker: Worker): void {
   }, GRACE_MS);
   worker.onerror = null;
   worker.onmessage = ({ data }: MessageEvent<FromRunner>) => {
-    if (data.kind === "printed") return;
+    if (data.kind !== "reply") return;
     clearTimeout(deadline);
     release(worker);
     gone();

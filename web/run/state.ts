@@ -1,27 +1,10 @@
 import { computed, signal } from "@preact/signals";
 import { Query } from "../compiler/query";
 import { NOTHING_PRINTED } from "../console/printed";
-import type { Span } from "../source/state";
-import type { Ending, Signature } from "./protocol";
+import type { Instance, Settled } from "./instance";
+import type { Picture, Plan, Slot } from "./protocol";
 
-/** What there is to call. The binary comes with it. */
-export interface Plan {
-  exports: string[];
-  entry: Signature | null;
-}
-
-export interface Frame {
-  name: string;
-  line: number | null;
-  span: Span | null;
-  /** How many times in a row it is on the stack. */
-  repeats: number;
-}
-
-export type Outcome =
-  | Exclude<Ending, { kind: "trapped" }>
-  | { kind: "trapped"; reason: string; frames: Frame[] }
-  | { kind: "running" | "stopped" | "timed-out" };
+export type Outcome = Settled | { kind: "running" | "stopped" | "timed-out" | "held" };
 
 /** Undefined means `main`, else the first. */
 export const chosenExport = signal<string | undefined>(undefined);
@@ -33,15 +16,39 @@ export const plan = new Query<Plan>("run.plan", () => ({ call: chosenExport.valu
 export const wantedCall = computed(() => {
   const answer = plan.answer.value;
   if (!answer?.value || !answer.bytes) return null;
-  return { wasm: answer.bytes, entry: answer.value.entry, texts: argumentTexts.value };
+  const { bytes: wasm, value, input } = answer;
+  return { wasm, plan: value, entry: value.entry, input, texts: argumentTexts.value };
 });
 export type Call = NonNullable<typeof wantedCall.value>;
 
+export interface ShownRun {
+  call: Call;
+  outcome: Outcome;
+  instance?: Instance;
+}
+
 /** The call that is on screen. It stays, stale, until the next has something to show. */
-export const shownRun = signal<{ call: Call; outcome: Outcome } | null>(null);
+export const shownRun = signal<ShownRun | null>(null);
 export const printed = signal(NOTHING_PRINTED);
+export const picture = signal<Picture | null>(null);
+export const animation = signal<"playing" | "paused" | null>(null);
 export const isRunning = signal(false);
 
-export const isRunStale = computed(
-  () => plan.isPending.value || shownRun.value?.call !== wantedCall.value,
+/** Whether Run calls the instance that is there. Otherwise each call has a fresh one. */
+export const isKeeping = signal(false);
+/** The calls that the instance has had. */
+export const history = signal<ShownRun[]>([]);
+/** The types of `$1`, `$2` and so on. */
+export const earlierResults = computed<Slot[]>(() =>
+  isKeeping.value
+    ? history.value.flatMap(({ call, outcome }) =>
+        outcome.kind === "returned" ? (call.entry?.results ?? []) : [],
+      )
+    : [],
 );
+
+export const isRunStale = computed(() => {
+  const [shown, wanted] = [shownRun.value?.call, wantedCall.value];
+  if (isKeeping.value) return plan.isStale.value || shown?.input !== wanted?.input;
+  return plan.isPending.value || shown !== wanted;
+});

@@ -1,14 +1,25 @@
-/** A runner worker: it runs one module at a time in the browser's own engine. */
+/** A runner worker: it holds one instance at a time in the browser's own engine. */
 
-import { execute } from "../run/engine/execute";
-import { Output } from "../run/engine/output";
-import type { FromRunner, RunRequest } from "../run/protocol";
+import { Session } from "../run/engine/session";
+import type { FromRunner, Request, ToRunner } from "../run/protocol";
 
 const post = (message: FromRunner) => self.postMessage(message);
+let session = new Session(post);
 
-self.onmessage = ({ data }: MessageEvent<RunRequest>) => {
-  const output = new Output((printed) => post({ kind: "printed", printed }));
-  const ending = execute(data, output);
-  output.close();
-  post(ending);
+function answer(request: Request): unknown {
+  switch (request.kind) {
+    case "call":
+      return session.call(request.body);
+    case "frame":
+      return session.frame(request.body);
+    case "expand":
+      return session.expand(request.body);
+    case "read":
+      return session.read(request.body);
+  }
+}
+
+self.onmessage = async ({ data }: MessageEvent<ToRunner>) => {
+  if (data.kind === "close") session = new Session(post);
+  else post({ kind: "reply", reply: await answer(data) });
 };

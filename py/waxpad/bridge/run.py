@@ -5,56 +5,120 @@ from itertools import groupby
 
 from waxpad.bridge.session import Json, Session, WithBytes
 from waxpad.views.byte_map import ByteMap
-from waxpad.views.origins import Origins
+from waxpad.views.origins import Origins, Place
 from waxpad.views.spelling import Speller
-from waxpad.wasm.module import Export
-from waxpad.wasm.types import Ref, ValType
+from waxpad.wasm.module import Export, Module
+from waxpad.wasm.provided import import_fault, provider_of
+from waxpad.wasm.types import Ref, StorageType
 
 
 def plan(session: Session, call: str | None) -> WithBytes | None:
-    """The exported functions, and the signature of `call`, else of `main`, else of the first."""
-    if session.module is None or session.wasm is None:
+    """The exported functions, and how to call `call`, else `main`, `_start` or the first."""
+    module, wasm = session.module, session.wasm
+    if module is None or wasm is None:
         return None
-    exports = {export.name: export for export in session.module.exports if export.kind == "func"}
-    entry = None if call is None else exports.get(call)
-    entry = entry or exports.get("main") or next(iter(exports.values()), None)
-    signature = _signature(session, entry) if entry else None
-    return WithBytes({"exports": list(exports), "entry": signature}, session.wasm)
+    speller = session.derived(Speller)
+    exports = {export.name: export for export in module.exports if export.kind == "func"}
+    wanted = [exports[name] for name in (call, "main", "_start") if name in exports]
+    entry = next(iter(wanted or exports.values()), None)
+    answer: Json = {
+        "exports": list(exports),
+        "entry": _signature(session, entry) if entry else None,
+        "imports": [
+            {"module": each.module, "name": each.name, "by": provider_of(each, speller.types)}
+            for each in module.imports
+        ],
+        "memories": _memory_names(module),
+        "hasState": _has_state(module),
+        "fault": import_fault(module, speller.types),
+    }
+    has_tags = bool(module.tags or module.imports_of("tag"))
+    if answer["memories"] or has_tags:
+        from waxpad.views.revealed import reveal
+
+        wasm, answer["revealed"] = reveal(module, wasm)
+    if not answer["fault"] and (has_tags or _needs_helper(answer)):
+        from waxpad.bridge.run_helper import describe_helper
+
+        answer["helper"] = describe_helper(session, module, entry)
+    return WithBytes(answer, wasm)
 
 
-def frames(session: Session, frames: Sequence[tuple[int, int]]) -> list[Json] | None:
-    """The source of a stack trace, whose frames are function indices and byte offsets."""
+def frames(
+    session: Session, frames: Sequence[tuple[int, int]], size: int | None = None
+) -> list[Json] | None:
+    """The source of a stack trace: function indices, and byte offsets in a binary of `size`."""
     if session.module is None or session.wasm is None:
         return None
-    byte_map, origins = ByteMap(session.module, session.wasm), session.derived(Origins)
-    names, text = session.module.names.of["func"], session.source.text
+    byte_map = ByteMap(session.module, session.wasm)
+    moved = size - len(session.wasm) if size else 0  # `reveal` changes only what is before the code
+    return located(session, [byte_map.place_in(func, offset - moved) for func, offset in frames])
+
+
+def located(session: Session, places: Sequence[Place]) -> list[Json]:
+    assert session.module is not None
+    origins, names = session.derived(Origins), session.module.names.of["func"]
     found = []
-    for (function, offset), repeats in groupby(frames):
-        span = origins.span_of(byte_map.place_in(function, offset))
+    for place, repeats in groupby(places):
+        span = origins.span_of(place)
         found.append(
             {
-                "name": names.get(function, f"function {function}"),
-                "line": text.count("\n", 0, span[0]) + 1 if span else None,
+                "name": names.get(place.number, f"function {place.number}"),
+                "line": session.source.text.count("\n", 0, span[0]) + 1 if span else None,
                 "span": session.page_span(span) if span else None,
+                "place": place,
                 "repeats": len(list(repeats)),
             }
         )
     return found
 
 
+def spell_type(session: Session, t: StorageType) -> str:
+    speller = session.derived(Speller)
+    if not isinstance(t, Ref):
+        return t
+    return speller.value_type(t) if session.language == "wat" else speller.wax_type(t)
+
+
+def slot(session: Session, t: StorageType) -> Json:
+    if not isinstance(t, Ref):
+        return {"kind": t, "type": t}
+    from waxpad.views.helper_module import top_of
+
+    top = top_of(t, session.derived(Speller).types)
+    spelled = spell_type(session, t)
+    return {"kind": "ref", "type": spelled, "nullable": t.nullable, "heap": t.heap, "top": top}
+
+
 def _signature(session: Session, export: Export) -> Json:
     speller = session.derived(Speller)
-    spell = speller.value_type if session.language == "wat" else speller.wax_type
-
-    def slot(value_type: ValType) -> Json:
-        if isinstance(value_type, Ref):
-            return {"kind": "ref", "type": spell(value_type), "nullable": value_type.nullable}
-        return {"kind": value_type, "type": value_type}
-
     signature = speller.signature_of(export.target)
     names = speller.names.locals.get(export.target, {})
     return {
         "name": export.name,
-        "params": [{**slot(t), "name": names.get(n)} for n, t in enumerate(signature.params)],
-        "results": [slot(t) for t in signature.results],
+        "params": [
+            {**slot(session, t), "name": names.get(n)} for n, t in enumerate(signature.params)
+        ],
+        "results": [slot(session, t) for t in signature.results],
     }
+
+
+def _memory_names(module: Module) -> list[str]:
+    count = len(module.imports_of("memory")) + len(module.memories)
+    return [module.names.of["memory"].get(index, f"memory{index}") for index in range(count)]
+
+
+def _has_state(module: Module) -> bool:
+    """Whether one call could leave anything for the next."""
+    imported = any(each.kind in ("global", "memory", "table") for each in module.imports)
+    changing = any(t.mutable or isinstance(t.type, Ref) for t, _ in module.globals)
+    return imported or changing or bool(module.memories or module.tables)
+
+
+def _needs_helper(answer: Json) -> bool:
+    entry = answer["entry"]
+    slots = entry["params"] + entry["results"] if entry else []
+    return any(each["kind"] in ("ref", "v128") for each in slots) or any(
+        each["by"] == "stand-in" or each["name"] in ("print_str", "animate")
+        for each in answer["imports"]
+    )

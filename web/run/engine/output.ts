@@ -26,9 +26,14 @@ export class Output {
     if (byte < 0x80) {
       this.write(String.fromCharCode(byte));
     } else {
-      this.isInCharacter = true;
-      this.add(this.decoder.decode(Uint8Array.of(byte), { stream: true }));
+      this.writeBytes(Uint8Array.of(byte));
     }
+  }
+
+  writeBytes(bytes: Uint8Array): void {
+    this.isInCharacter = true;
+    // The console would keep no more than this. A copy also suits a shared memory.
+    this.add(this.decoder.decode(bytes.slice(-5 * MAX_CONSOLE_CHARACTERS), { stream: true }));
   }
 
   close(): void {

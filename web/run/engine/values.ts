@@ -16,9 +16,7 @@ export function showF32(value: number): string {
   return String(Number(value.toPrecision(9)));
 }
 
-export function showValue(slot: Slot, value: unknown): string {
+export function showNumber(slot: Slot, value: unknown): string {
   if (slot.kind === "f32") return showF32(value as number);
-  if (slot.kind === "f64") return showF64(value as number);
-  if (typeof value === "function") return "a function";
-  return typeof value === "object" && value !== null ? "a reference" : String(value);
+  return slot.kind === "f64" ? showF64(value as number) : String(value);
 }

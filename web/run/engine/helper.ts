@@ -1,0 +1,111 @@
+/** JavaScript's side of the helper module, which py/waxpad/views/helper_module.py describes. */
+
+import type { HelperPlan, Import, Shape, Slot } from "../protocol";
+import { fromBase64, trap } from "./halt";
+import { Inspector } from "./inspect";
+
+type Call = (...args: unknown[]) => unknown;
+
+/** An object whose type is known. */
+export interface Known {
+  object: unknown;
+  shape: Shape;
+  size: number;
+}
+
+const isOpaque = (slot: Slot) => slot.top === "exn" || slot.top === "cont";
+const isHidden = (slot: Slot) => slot.kind === "v128" || isOpaque(slot);
+
+/** An edit seldom changes the types. */
+let compiled: { wasm: string; module: WebAssembly.Module } | undefined;
+
+export class Helper {
+  readonly inspector = new Inspector(this);
+  private readonly exports: WebAssembly.Exports;
+
+  constructor(
+    readonly plan: HelperPlan,
+    imports: Import[],
+    print: (text: string) => void,
+  ) {
+    if (compiled?.wasm !== plan.wasm) {
+      compiled = { wasm: plan.wasm, module: new WebAssembly.Module(fromBase64(plan.wasm)) };
+    }
+    const page: WebAssembly.ModuleImports = {};
+    for (const [number, { params, canReturn }] of Object.entries(plan.standIns)) {
+      const name = `${imports[Number(number)]?.module}.${imports[Number(number)]?.name}`;
+      page[`log${number}`] = (...flat: unknown[]) => {
+        const values = unflattened(params, flat);
+        const shown = params.map((slot, index) => this.inspector.preview(values[index], slot));
+        print(`[stand-in] ${name}(${shown.join(", ")})\n`);
+        if (!canReturn) trap(`the stand-in for ${name} has no value to return`);
+      };
+    }
+    this.exports = new WebAssembly.Instance(compiled.module, { page }).exports;
+  }
+
+  standIn(number: number): unknown {
+    return this.exports[`import${number}`];
+  }
+
+  /** Calls a function of the program, even one whose type JavaScript cannot call. */
+  call(exported: Call, type: number | null, params: Slot[], results: Slot[], args: unknown[]) {
+    if (![...params, ...results].some(isHidden)) return listed(exported(...args), results.length);
+    const flat = params.flatMap((slot, index): unknown[] => {
+      if (slot.kind !== "v128") return [isOpaque(slot) ? 0 : args[index]];
+      return [...new BigInt64Array((args[index] as Uint8Array).slice().buffer)];
+    });
+    return this.read(`call${type}`, results, exported, ...flat);
+  }
+
+  /** Equivalent types are one type to the engine, so of their names the declared one is taken. */
+  identify(object: unknown, declared?: Slot): Known | null {
+    if (typeof object !== "object" || object === null || !this.exports.kind) return null;
+    const alike = (this.exports.kind as Call)(object) as number;
+    const hinted = typeof declared?.heap === "number" ? this.plan.shapes[declared.heap] : null;
+    const shape = hinted?.alike === alike ? hinted : this.plan.shapes[alike];
+    if (!shape) return null;
+    return { object, shape, size: shape.size ?? ((this.exports.length as Call)(object) as number) };
+  }
+
+  members({ object, shape, size }: Known, start: number, stop: number): [Slot, unknown][] {
+    const { fields = [], element, alike } = shape;
+    if (!element) {
+      const values = this.read(`get${alike}`, fields, object);
+      return fields.slice(start, stop).map((slot, index) => [slot, values[start + index]]);
+    }
+    return Array.from({ length: Math.min(stop, size) - start }, (_, index) => [
+      { ...element, name: String(start + index) },
+      this.read(`get${alike}`, [element], object, start + index)[0],
+    ]);
+  }
+
+  /** The first elements of an array of i8 or i16. */
+  units(object: unknown, most: number): Uint8Array | Uint16Array | null {
+    const known = this.identify(object);
+    const kind = known?.shape.element?.kind;
+    if (!known || (kind !== "i8" && kind !== "i16")) return null;
+    const units = new (kind === "i8" ? Uint8Array : Uint16Array)(Math.min(known.size, most));
+    const get = this.exports[`get${known.shape.alike}`] as Call;
+    for (let index = 0; index < units.length; index++) units[index] = get(object, index) as number;
+    return units;
+  }
+
+  private read(name: string, slots: Slot[], ...args: unknown[]): unknown[] {
+    const count = slots.length + slots.filter((slot) => slot.kind === "v128").length;
+    return unflattened(slots, listed((this.exports[name] as Call)(...args), count));
+  }
+}
+
+function listed(returned: unknown, count: number): unknown[] {
+  return count > 1 ? (returned as unknown[]) : [returned].slice(0, count);
+}
+
+/** A v128 becomes its bytes; an exception or a continuation becomes true, or null. */
+function unflattened(slots: Slot[], flat: unknown[]): unknown[] {
+  let at = 0;
+  return slots.map((slot) => {
+    if (slot.kind !== "v128") return isOpaque(slot) ? Boolean(flat[at++]) || null : flat[at++];
+    return new Uint8Array(BigInt64Array.of(flat[at++] as bigint, flat[at++] as bigint).buffer);
+  });
+}

@@ -1,0 +1,150 @@
+/** One instance in the browser's engine, and the calls made on it. */
+
+import type { Bytes, Controls, Ending, Plan, Progress, Requests, Value } from "../protocol";
+import { endingOf, messageOf } from "./halt";
+import { Host } from "./host";
+import { showNumber } from "./values";
+
+type Call = (...args: unknown[]) => unknown;
+
+/** How far into a memory to look for its first contents. */
+const SEARCHED_BYTES = 1 << 24;
+
+export class Session {
+  private readonly host: Host;
+  private exports: WebAssembly.Exports | undefined;
+  private isStarted = false;
+  private revealed = "";
+  private readonly results: unknown[] = [];
+
+  constructor(post: (progress: Progress) => void) {
+    this.host = new Host(post);
+  }
+
+  async call({ wasm, plan, args }: Requests["call"][0]): Promise<Ending> {
+    let instantiate = () => {};
+    try {
+      if (!this.isStarted) {
+        const module = compile(wasm);
+        if (typeof module === "string") return { kind: "refused", reason: module };
+        await this.loadHelper(plan);
+        const imports = await this.imports(plan);
+        instantiate = () => this.instantiate(module, imports, plan);
+      } else {
+        await this.loadHelper(plan);
+      }
+    } catch (error) {
+      return { kind: "failed", reason: `The run could not be set up: ${messageOf(error)}` };
+    }
+    return this.guarded(() => {
+      instantiate();
+      const values = args.map((arg) =>
+        arg && typeof arg === "object" && "result" in arg ? this.results[arg.result] : arg,
+      );
+      return this.callEntry(plan, values);
+    });
+  }
+
+  frame(controls: Controls): Ending {
+    this.host.canvas.controls = controls;
+    return this.guarded(() => {
+      this.host.canvas.frame?.();
+      return this.returned([], 0);
+    });
+  }
+
+  expand({ handle, start }: Requests["expand"][0]) {
+    return this.host.helper?.inspector.expand(handle, start) ?? null;
+  }
+
+  read({ memory, start, size }: Requests["read"][0]): Bytes | null {
+    const found = this.added<WebAssembly.Memory>("memory", memory);
+    if (!found) return null;
+    const all = new Uint8Array(found.buffer);
+    const first = start ?? Math.max(all.subarray(0, SEARCHED_BYTES).findIndex(Boolean), 0) & ~15;
+    return { start: first, bytes: [...all.subarray(first, first + size)], size: all.length };
+  }
+
+  private added<T>(kind: string, number: number): T | undefined {
+    return this.revealed ? (this.exports?.[`${this.revealed}${kind}${number}`] as T) : undefined;
+  }
+
+  private async loadHelper({ helper, imports }: Plan): Promise<void> {
+    if (!helper || this.host.helper) return;
+    const { Helper } = await import("./helper");
+    this.host.helper = new Helper(helper, imports, (text) => this.host.output.write(text));
+  }
+
+  private async imports({ imports }: Plan): Promise<WebAssembly.Imports> {
+    const { host } = this;
+    const wasi = imports.some(({ by }) => by.startsWith("wasi")) ? await import("./wasi") : null;
+    const functions = host.functions();
+    const values = imports.map(({ name, by }, number) => {
+      if (by === "stand-in") return host.helper?.standIn(number);
+      return by === "host" ? functions[name] : wasi?.wasiFunction(host, name, by === "wasi");
+    });
+    // The engine reads them in order. Names would not do: two imports may have the same.
+    const inOrder = new Proxy({}, { get: () => values.shift() });
+    return new Proxy({}, { get: () => inOrder });
+  }
+
+  private instantiate(module: WebAssembly.Module, imports: WebAssembly.Imports, plan: Plan): void {
+    this.exports = new WebAssembly.Instance(module, imports).exports;
+    this.revealed = plan.revealed ?? "";
+    this.host.memory = this.added("memory", 0);
+    this.added<Call>("start", 0)?.();
+    this.isStarted = true;
+  }
+
+  private callEntry({ entry, helper: helperPlan }: Plan, args: unknown[]): Ending {
+    if (!entry) return this.returned([], 0);
+    const { helper } = this.host;
+    const { params, results } = entry;
+    const exported = this.exports?.[entry.name] as Call;
+    const start = performance.now();
+    const values =
+      helper?.call(exported, helperPlan?.entryType ?? null, params, results, args) ??
+      [exported(...args)].flat().slice(0, results.length);
+    const ms = performance.now() - start;
+    this.results.push(...values);
+    const shown = results.map(
+      (slot, index) =>
+        helper?.inspector.describe(values[index], slot) ?? {
+          text: showNumber(slot, values[index]),
+          type: slot.type,
+        },
+    );
+    return this.returned(shown, ms);
+  }
+
+  private returned(values: Value[], ms: number): Ending {
+    return { kind: "returned", values, ms, perSecond: this.host.canvas.perSecond };
+  }
+
+  private guarded(work: () => Ending): Ending {
+    const { output, canvas, helper } = this.host;
+    canvas.begin();
+    try {
+      return work();
+    } catch (error) {
+      if (error instanceof TypeError && /incompatib|can only pass|bad cast/i.test(error.message)) {
+        return { kind: "failed", reason: "An argument does not have its parameter's type." };
+      }
+      if (error instanceof Error || !helper) return endingOf(error as Error);
+      const tagAt = (index: number) => this.added("tag", index) as WebAssembly.Tag;
+      return helper.inspector.uncaught(error as WebAssembly.Exception, tagAt);
+    } finally {
+      output.close();
+      canvas.flush();
+    }
+  }
+}
+
+/** The module, or why the engine refuses it. */
+function compile(wasm: Uint8Array<ArrayBuffer>): WebAssembly.Module | string {
+  try {
+    return new WebAssembly.Module(wasm);
+  } catch (error) {
+    return messageOf(error);
+  }
+}

@@ -1,0 +1,179 @@
+/** One call on screen, from its start to the end of any animation that it asks for. */
+
+import { batch } from "@preact/signals";
+import { appended, NOTHING_PRINTED, type Printed } from "../console/printed";
+import { AUTOMATIC_RUN_MS } from "../limits";
+import { parseArguments } from "./arguments";
+import { loadDetails, needsDetails } from "./details";
+import type { Instance } from "./instance";
+import type { Events, Picture } from "./protocol";
+import {
+  animation,
+  type Call,
+  earlierResults,
+  history,
+  isRunning,
+  type Outcome,
+  picture,
+  printed,
+  shownRun,
+} from "./state";
+import { markUnfinished } from "./unfinished";
+
+/** A run that lasts is drawn this often. A quicker one is drawn once, when it ends. */
+const REDRAW_MS = 100;
+/** How long a frame under way may take to end, so that its animation can go on later. */
+const FRAME_GRACE_MS = 500;
+
+type Interruption = "stopped" | "timed-out";
+
+export class Run {
+  isOver = false;
+  private outcome: Outcome = { kind: "running" };
+  private output: Printed;
+  private drawn: Picture | null;
+  private perSecond = 0;
+  private isPausing = false;
+  private hasLimit = false;
+  private deadline = 0;
+  private limit = 0;
+  private redraw = 0;
+  private unmark: (() => void) | null = null;
+
+  constructor(
+    readonly call: Call,
+    readonly instance: Instance,
+    earlier: Run | null,
+  ) {
+    this.output = earlier?.output ?? NOTHING_PRINTED;
+    this.drawn = earlier?.drawn ?? null;
+  }
+
+  async begin(hasLimit: boolean): Promise<void> {
+    const { wasm, plan, entry, texts } = this.call;
+    const args = parseArguments(entry?.params ?? [], texts, earlierResults.peek());
+    if (typeof args === "string") return this.finish({ kind: "failed", reason: args });
+    this.open(hasLimit);
+    const outcome = await this.instance.call(
+      { wasm, plan, args },
+      {
+        ...this.events,
+        started: () => {
+          this.deadline = performance.now() + AUTOMATIC_RUN_MS;
+          this.startLimit();
+        },
+        paused: () => clearTimeout(this.limit),
+      },
+    );
+    if (this.instance.isClosed) return;
+    history.value = [...history.peek(), { call: this.call, outcome }];
+    if (this.drawn || needsDetails(outcome)) await loadDetails();
+    if (outcome.kind !== "returned" || outcome.perSecond === 0) return this.finish(outcome);
+    this.outcome = outcome;
+    this.perSecond = outcome.perSecond;
+    this.startLimit();
+    await this.animate();
+  }
+
+  /** A run that goes on with this one's animation. */
+  resumed(): Run {
+    const next = new Run(this.call, this.instance, this);
+    next.outcome = this.outcome;
+    next.perSecond = this.perSecond;
+    next.open(false);
+    next.animate();
+    return next;
+  }
+
+  liftLimit(): void {
+    this.hasLimit = false;
+    if (!this.isPausing) clearTimeout(this.limit);
+  }
+
+  /** An animation pauses between frames. Anything else goes, and its instance with it. */
+  interrupt(kind: Interruption): void {
+    if (this.perSecond > 0 && !this.instance.isBusy) {
+      this.finish(this.outcome);
+    } else if (this.perSecond > 0 && !this.isPausing) {
+      this.isPausing = true;
+      clearTimeout(this.limit);
+      this.limit = window.setTimeout(() => this.interrupt(kind), FRAME_GRACE_MS);
+    } else {
+      this.instance.close();
+      this.perSecond = 0;
+      history.value = [];
+      this.finish({ kind });
+    }
+  }
+
+  /** Ends it with nothing more shown. */
+  cancel(): void {
+    if (this.isOver) return;
+    this.isOver = true;
+    if (this.instance.isBusy) this.instance.close();
+    clearTimeout(this.limit);
+    clearInterval(this.redraw);
+    this.unmark?.();
+    isRunning.value = false;
+  }
+
+  private readonly events: Events = {
+    progress: (progress) => {
+      if (progress.kind === "printed") this.output = appended(this.output, progress.printed);
+      else this.drawn = progress.picture;
+    },
+  };
+
+  private open(hasLimit: boolean): void {
+    this.hasLimit = hasLimit;
+    isRunning.value = true;
+    this.redraw = window.setInterval(() => {
+      this.unmark ??= markUnfinished(this.call.wasm);
+      if (this.drawn) loadDetails();
+      this.show();
+    }, REDRAW_MS);
+  }
+
+  private startLimit(): void {
+    if (!this.hasLimit || this.isOver) return;
+    const left = this.deadline - performance.now();
+    this.limit = window.setTimeout(() => this.interrupt("timed-out"), left);
+  }
+
+  private async animate(): Promise<void> {
+    const details = await loadDetails();
+    if (!details) return this.finish({ kind: "failed", reason: "The canvas could not be loaded." });
+    const pace = new details.Pace();
+    while (this.perSecond > 0 && !this.isPausing && !this.isOver) {
+      this.show();
+      await pace.next(this.perSecond);
+      if (this.isOver) return;
+      const ending = await this.instance.frame(details.takeControls(), this.events);
+      this.perSecond = ending.kind === "returned" ? ending.perSecond : 0;
+      if (ending.kind !== "returned") this.outcome = ending;
+    }
+    this.finish(this.outcome);
+  }
+
+  private show(): void {
+    const { call, outcome, instance } = this;
+    const shown = shownRun.peek();
+    batch(() => {
+      if (shown?.call !== call || shown.outcome !== outcome || shown.instance !== instance) {
+        shownRun.value = { call, outcome, instance };
+      }
+      printed.value = this.output;
+      picture.value = this.drawn;
+      animation.value = this.perSecond === 0 ? null : this.isOver ? "paused" : "playing";
+    });
+  }
+
+  private finish(outcome: Outcome): void {
+    if (this.isOver) return;
+    this.outcome = outcome;
+    batch(() => {
+      this.cancel();
+      this.show();
+    });
+  }
+}

@@ -1,0 +1,57 @@
+/**
+ * A program that fills the heap takes the whole tab with it, and no script can catch that. So a
+ * run that lasts leaves a mark until it is over, and a program with a mark waits to be asked.
+ */
+
+import { DYING_MS } from "./runners";
+
+const PREFIX = "waxpad.v1.unfinished.";
+/** This tab's marks, each with the number of runs that hold it. */
+const marks = new Map<string, number>();
+const found = new Set(
+  withStorage((storage) => Object.keys(storage).filter((key) => key.startsWith(PREFIX))),
+);
+
+function withStorage<T>(use: (storage: Storage) => T): T | undefined {
+  try {
+    return use(localStorage);
+  } catch {
+    return undefined; // With no storage there is no draft to come back either.
+  }
+}
+
+function keyOf(wasm: Uint8Array): string {
+  let hash = 0x811c9dc5;
+  for (const byte of wasm) hash = Math.imul(hash ^ byte, 0x01000193);
+  return PREFIX + (hash >>> 0).toString(16);
+}
+
+function unmark(key: string): void {
+  marks.delete(key);
+  found.delete(key);
+  withStorage((storage) => storage.removeItem(key));
+}
+
+export function wasLeftUnfinished(wasm: Uint8Array): boolean {
+  return found.size > 0 && found.has(keyOf(wasm));
+}
+
+export function forgive(wasm: Uint8Array): void {
+  if (wasLeftUnfinished(wasm)) unmark(keyOf(wasm));
+}
+
+/** Gives the function to call when the run is over. */
+export function markUnfinished(wasm: Uint8Array): () => void {
+  const key = keyOf(wasm);
+  marks.set(key, (marks.get(key) ?? 0) + 1);
+  withStorage((storage) => storage.setItem(key, "1"));
+  const release = () => {
+    marks.set(key, (marks.get(key) ?? 1) - 1);
+    if (marks.get(key) === 0) unmark(key);
+  };
+  return () => setTimeout(release, 2 * DYING_MS);
+}
+
+addEventListener("pagehide", () => {
+  for (const key of [...marks.keys()]) unmark(key);
+});
