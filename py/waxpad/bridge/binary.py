@@ -6,13 +6,13 @@ from itertools import islice
 from waxpad.base.diagnostics import CompileError, Diagnostic
 from waxpad.bridge import tasks
 from waxpad.bridge.session import Binary, Json, Session, WithBytes
-from waxpad.wasm.binary.decode import decode
+from waxpad.wasm.binary.decode import decode_steps
 from waxpad.wasm.module import Module
 from waxpad.wasm.validate import MAX_ERRORS, ModuleFacts, validate_function
 from waxpad.wasm.validate.parts import check_declarations, check_definitions
 from waxpad.workspace import Snapshot
 
-_DECODING_SHARE = 0.5
+_DECODING_SHARE = 0.4
 
 
 def read(session: Session, text: str, data: bytes) -> Json | None:
@@ -34,7 +34,7 @@ def compiled(session: Session) -> WithBytes | None:
 def _read(session: Session, text: str, data: bytes) -> tasks.Steps:
     snapshot = Snapshot("", "wasm")
     try:
-        module = decode(data)
+        module = yield from _decode(data)
         errors = yield from _validate(module, len(data))
     except CompileError as error:
         errors = error.diagnostics
@@ -44,6 +44,16 @@ def _read(session: Session, text: str, data: bytes) -> tasks.Steps:
     snapshot.diagnostics = [_with_offset(error) for error in errors]
     session.binary = Binary(text, data, snapshot, min([e.start for e in errors], default=None))
     return {}
+
+
+def _decode(data: bytes) -> Generator[float, None, Module]:
+    steps = decode_steps(data)
+    try:
+        while True:
+            yield _DECODING_SHARE * next(steps) / len(data)
+    except StopIteration as finished:
+        module: Module = finished.value
+        return module
 
 
 def _validate(module: Module, size: int) -> Generator[float, None, list[Diagnostic]]:

@@ -83,8 +83,13 @@ class TranslatedOrigins(Origins):
         return span and self.source_of(*span)
 
     def place_at(self, start: int, end: int) -> Place | None:
+        span = self.wax_of(start, end)
+        return span and self.generated.place_at(*span)
+
+    def wax_of(self, start: int, end: int) -> Span | None:
+        """The largest piece of Wax that the term at this place became."""
         spans = self._pairs.wax_of(start, end if end > start else None)
-        return self.generated.place_at(*spans[0]) if spans else None
+        return max(spans, key=lambda span: span[1] - span[0], default=None)
 
     def source_of(self, start: int, end: int) -> Span | None:
         """The term behind a piece of the Wax, without a scan: a view asks for every row."""

@@ -1,6 +1,6 @@
 """From bytes to a module, in which every origin is a range of those bytes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Generator, Iterator
 from typing import Literal, TypeVar
 
 from waxpad.base.diagnostics import CompileError, Diagnostic
@@ -44,6 +44,17 @@ _RANKS = {id: rank for rank, id in enumerate([codes.CUSTOM_SECTION, *codes.SECTI
 
 def decode(data: bytes) -> Module:
     """Raises CompileError if the bytes are malformed. The module may still be invalid."""
+    steps = decode_steps(data)
+    try:
+        while True:
+            next(steps)
+    except StopIteration as finished:
+        module: Module = finished.value
+        return module
+
+
+def decode_steps(data: bytes) -> Generator[int, None, Module]:
+    """As `decode`, yielding the offset that it has reached after each function's body."""
     if len(data) > MAX_BINARY_BYTES:
         message = (
             f"This file has {len(data):,} bytes, and the limit for a .wasm file is "
@@ -65,7 +76,10 @@ def decode(data: bytes) -> Module:
             message = f"{section.place} must come before the {codes.SECTIONS[last]} section"
             r.fail(message, section.start)
         last = section.id
-        decoder.read_section(r, section.name)
+        if section.id == codes.CODE_SECTION:
+            yield from decoder.read_bodies(r)
+        else:
+            decoder.read_section(r, section.name)
     decoder.finish(Reader(data, len(data), len(data), "the file"))
     for section, after in customs:
         if not decoder.read_custom(Reader(data, section.content, section.end, ""), section.name):
@@ -112,7 +126,7 @@ class Decoder:
         elif name == "data count":
             self._data_count = r.unsigned("the number of data segments")
         elif name == "code":
-            self._read_code(r)
+            list(self.read_bodies(r))
         else:
             module.datas = self._parts(r, "data segments", "data", _read_data)
         r.finish()
@@ -185,7 +199,7 @@ class Decoder:
             add(r.at, r.name("the import's name"), shared or read_extern_type(r))
         self.module.import_groups.append(ImportGroup(first, size, shared is not None, source))
 
-    def _read_code(self, r: Reader) -> None:
+    def read_bodies(self, r: Reader) -> Iterator[int]:
         start, functions = r.at, self.module.functions
         count = r.size("the number of function bodies")
         if count != len(functions):
@@ -201,6 +215,8 @@ class Decoder:
                 body.fail("code that names a data segment needs a data count section", body.at)
             self._place("func", entry.start, entry.end)
             self._body_starts.append(entry.content)
+            yield r.at
+        r.finish()
 
     def _read_locals(self, r: Reader) -> list[ValType]:
         start = r.at

@@ -1,0 +1,214 @@
+"""A binary as rows of labelled bytes, grouped by section and by function."""
+
+from bisect import bisect_right
+from typing import NamedTuple
+
+from waxpad.base.spans import Span
+from waxpad.views.listing import Group, Row
+from waxpad.views.origins import Place
+from waxpad.wasm.binary import codes
+from waxpad.wasm.binary.decode import Decoder
+from waxpad.wasm.binary.layout import ByteRange, Layout
+from waxpad.wasm.binary.reader import Reader
+from waxpad.wasm.module import Module, Part
+
+BYTES_PER_ROW = 8
+OPEN_FILE_SIZE = 4096  # a larger file starts as the list of its sections
+SLAB_SIZE = 16 * 1024  # a larger section is split into groups of this size
+
+_SECTION_OF: dict[Part, str] = {"func": "import", "elem": "element"}
+_PRINTABLE = bytes(byte if 0x20 <= byte < 0x7F else 0xB7 for byte in range(256))
+
+
+class _Stretch(NamedTuple):
+    """The bytes of one group. Those from `own_end` on are its children's."""
+
+    title: str
+    start: int
+    own_end: int
+    end: int
+    parent: int | None = None
+    place: Place | None = None
+
+
+class _Bytes(NamedTuple):
+    start: int
+    end: int
+    range: ByteRange
+
+
+class HexContent:
+    """Without a module the file is damaged, and `damage` is the offset that the view shows."""
+
+    def __init__(
+        self, wasm: bytes, module: Module | None, sizes_only: bool, damage: int | None = None
+    ) -> None:
+        self._wasm = wasm
+        self._module = module
+        self._sizes_only = sizes_only
+        self._damage = None if damage is None else max(min(damage, len(wasm) - 1), 0)
+        self._layout = Layout(wasm, module.names if module else None)
+        self._imported = len(module.imports_of("func")) if module else 0
+        self._rows: dict[int, list[_Bytes]] = {}
+        self._parts: dict[str, list[tuple[Span, Place]]] = {}
+        self.groups: list[Group] = []
+        self._stretches: list[_Stretch] = []
+        self._group_all()
+
+    def height(self, group: int) -> int:
+        return 1 + len(self._rows_of(group))
+
+    def row(self, group: int, number: int) -> Row:
+        if number == 0:
+            return self.summary(group)
+        start, end, whole = self._rows_of(group)[number - 1]
+        data, label = self._wasm[start:end], whole.label
+        if start != whole.start:
+            label = (
+                "" if whole.ordinal is not None else data.translate(_PRINTABLE).decode("latin-1")
+            )
+        return {
+            "depth": self._depth(group) + 1,
+            "offset": start,
+            "hex": data.hex(" "),
+            "label": label,
+            "style": "comment"
+            if start != whole.start
+            else ""
+            if whole.ordinal is None
+            else "function",
+            "fault": self._damage is not None and start <= self._damage < end,
+            "place": self._place_of(group, whole),
+        }
+
+    def summary(self, group: int) -> Row:
+        stretch = self._stretches[group]
+        return {
+            "depth": self._depth(group),
+            "label": stretch.title,
+            "size": stretch.end - stretch.start,
+            "share": (stretch.end - stretch.start) / max(len(self._wasm), 1),
+            "place": stretch.place,
+        }
+
+    def groups_around(self, place: Place | None) -> list[int]:
+        offset = self._offset_of(place)
+        if offset is None or self._sizes_only:
+            return []
+        at = bisect_right(self._stretches, offset, key=lambda stretch: stretch.start) - 1
+        parent = self._stretches[at].parent
+        return [at] if parent is None else [parent, at]
+
+    def row_of(self, group: int, place: Place | None) -> int:
+        if place is not None and place == self._stretches[group].place:
+            return 0
+        offset = self._offset_of(place) or 0
+        return bisect_right(self._rows_of(group), offset, key=lambda row: row.start)
+
+    def _group_all(self) -> None:
+        wasm, layout = self._wasm, self._layout
+        self._add("preamble", _Stretch("Preamble", 0, min(8, len(wasm)), min(8, len(wasm))))
+        for number, section in enumerate(layout.sections):
+            start, end = section.start, section.end
+            is_custom = section.id == codes.CUSTOM_SECTION
+            id = f"custom {number}" if is_custom else section.name
+            title = f"Custom section {section.name[:80]!r}" if is_custom else ""
+            title = title or f"{section.name.capitalize()} section"
+            if layout.functions and start < layout.functions[0].start < end:
+                self._add_code(_Stretch(title, start, layout.functions[0].start, end))
+            else:
+                self._add_in_slabs(id, title, start, end)
+        done = self._stretches[-1].end if len(self.groups) == 1 else layout.sections[-1].end
+        if done < len(wasm):
+            self._add_in_slabs("rest", "Unreadable", done, len(wasm))
+
+    def _add(self, id: str, stretch: _Stretch, children: int = 0, is_open: bool = False) -> None:
+        is_small = len(self._wasm) <= OPEN_FILE_SIZE and not id.startswith("custom")
+        is_open = is_open or (not self._sizes_only and (is_small or id == "preamble"))
+        is_short = stretch.own_end - stretch.start <= OPEN_FILE_SIZE
+        content = (id, self._wasm[stretch.start : stretch.own_end]) if is_short else None
+        self.groups.append(Group(id, is_open, content, children))
+        self._stretches.append(stretch)
+
+    def _add_code(self, section: _Stretch) -> None:
+        functions, parent = self._layout.functions, len(self.groups)
+        names = self._layout.names.of["func"]
+        self._add("code", section, len(functions), self._sizes_only)
+        for index, (start, end) in enumerate(functions, self._imported):
+            name = f"${names[index]}" if index in names else str(index)
+            title = f"func {name}" if self._module else f"body {index}"
+            place = Place("func", index) if self._module else None
+            if index == self._imported + len(functions) - 1:
+                end = section.end  # a damaged section may hold more than its bodies
+            self._add(f"func {name}", _Stretch(title, start, end, end, parent, place))
+
+    def _add_in_slabs(self, id: str, title: str, start: int, end: int) -> None:
+        if end - start <= SLAB_SIZE:
+            self._add(id, _Stretch(title, start, end, end))
+            return
+        starts, parent = range(start, end, SLAB_SIZE), len(self.groups)
+        self._add(id, _Stretch(title, start, start, end), len(starts))
+        for first in starts:
+            last = min(first + SLAB_SIZE, end)
+            slab = _Stretch(f"0x{first:x} to 0x{last - 1:x}", first, last, last, parent)
+            self._add(f"{id} {first - start}", slab)
+
+    def _depth(self, group: int) -> int:
+        return int(self._stretches[group].parent is not None)
+
+    def _rows_of(self, group: int) -> list[_Bytes]:
+        if group not in self._rows:
+            stretch = self._stretches[group]
+            first, last = stretch.start, stretch.own_end
+            is_hidden = first == last or (self._sizes_only and self.groups[group].children)
+            self._rows[group] = [
+                _Bytes(start, min(start + BYTES_PER_ROW, whole.end, last), whole)
+                for whole in ([] if is_hidden else self._layout.ranges(first, last))
+                for start in range(max(whole.start, first), min(whole.end, last), BYTES_PER_ROW)
+            ]
+        return self._rows[group]
+
+    def _place_of(self, group: int, whole: ByteRange) -> Place | None:
+        if self._module is None:
+            return None
+        if whole.function is not None:
+            return Place("func", self._imported + whole.function, whole.ordinal)
+        sections = self._layout.sections
+        at = bisect_right(sections, whole.start, key=lambda section: section.start) - 1
+        if at < 0 or sections[at].id in (codes.CUSTOM_SECTION, codes.CODE_SECTION):
+            return None
+        parts = self._parts_in(sections[at].name)
+        at = bisect_right(parts, whole.start, key=lambda part: part[0][0]) - 1
+        return parts[at][1] if at >= 0 and whole.start < parts[at][0][1] else None
+
+    def _offset_of(self, place: Place | None) -> int | None:
+        if place is None:
+            return self._damage
+        if place.part == "func" and place.number >= self._imported:
+            start, end = self._layout.functions[place.number - self._imported]
+            if place.ordinal is None:
+                return start
+            return next(
+                r.start for r in self._layout.ranges(start, end) if r.ordinal == place.ordinal
+            )
+        for name in ("import", _SECTION_OF.get(place.part, place.part)):
+            for (start, _), found in self._parts_in(name):
+                if found == place:
+                    return start
+        return None
+
+    def _parts_in(self, name: str) -> list[tuple[Span, Place]]:
+        """Where the parts of one standard section stand. The imports come first in each space."""
+        if name not in self._parts:
+            decoder, parts = Decoder(), []
+            for section in self._layout.sections:
+                if section.id != codes.CUSTOM_SECTION and section.name in ("import", name):
+                    decoder.module.spans.clear()
+                    reader = Reader(self._wasm, section.content, section.end, section.place)
+                    decoder.read_section(reader, section.name)
+                    if section.name == name:
+                        parts = [
+                            (span, Place(*part)) for part, span in decoder.module.spans.items()
+                        ]
+            self._parts[name] = parts
+        return self._parts[name]
