@@ -1,6 +1,6 @@
 """A table-driven LR parser. It never recurses, and is twice as fast as Lark's own loop."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 END = "END"
@@ -25,6 +25,10 @@ class UnexpectedToken(Exception):
     pass
 
 
+class StackFull(Exception):
+    """Its arguments are the span of the token that did not fit."""
+
+
 class Parser:
     """An action is called with the context, the span, then the values that its rule keeps.
 
@@ -40,7 +44,7 @@ class Parser:
         ]
         self.kinds = sorted({kind for row in self._rows for kind in row if not _is_rule(kind)})
 
-    def parse(self, tokens: Sequence[Token], context: object) -> Any:
+    def parse(self, tokens: Iterable[Token], context: object, most_waiting: int) -> Any:
         """The tree of tokens that finish with `END`."""
         rows, rules, accepting = self._rows, self._rules, self._accepting
         states = [0]
@@ -67,6 +71,8 @@ class Parser:
                     return values[-1]
             if step is None:
                 break
+            if len(states) > most_waiting:
+                raise StackFull(start, end)
             state, last_end = step, end
             states.append(step)
             values.append(value)

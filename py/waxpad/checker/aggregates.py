@@ -208,14 +208,8 @@ def _array_type(c: Checker, node: ArrayLiteral, wanted: ValType | None) -> tuple
         if expected and symbol == expected[0] and not isinstance(node, ast.String):
             lints.redundant_type_name(c, node.type)
         return None if symbol is None else array_of(c, Ref(symbol))
-    if isinstance(node, ast.String):
-        symbol = c.anonymous(DEFAULT_STRING)
-        if (
-            expected is None
-            or c.definition(expected[0]).canonical == c.definition(symbol).canonical
-        ):
-            c.uses.add(symbol)
-            return symbol, STRING.element
+    if expected is None and isinstance(node, ast.String):
+        return c.anonymous(DEFAULT_STRING), STRING.element
     if expected is None and wanted != ERROR:
         c.error("cannot-infer", node, noun="array", example="[name| …]")
     return expected
@@ -283,9 +277,13 @@ def string(c: Checker, node: ast.String, wanted: ValType | None) -> Cell:
     lints.confusable(c, node)
     for unit in units:
         c.emit("i32.const", node, unit)
-    is_default = c.interface.symbols.all[array[0]].key == DEFAULT_STRING
-    c.emit("array.new_fixed", node, c.anonymous(STRING) if is_default else array[0], len(units))
-    return Cell(c.fresh(array[0]))
+    symbol = built = array[0]
+    default = c.anonymous(DEFAULT_STRING)
+    if c.definition(symbol).canonical == c.definition(default).canonical:
+        symbol, built = default, c.anonymous(STRING)
+        c.uses.add(default)
+    c.emit("array.new_fixed", node, built, len(units))
+    return Cell(c.fresh(symbol))
 
 
 def index(c: Checker, node: ast.Index, wanted: ValType | None) -> Cell:

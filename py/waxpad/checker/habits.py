@@ -13,16 +13,21 @@ from waxpad.syntax.walk import descendants
 from waxpad.wasm.types import F32, F64
 
 _TRUTH_VALUES = {"true": "1", "false": "0"}
+_PRINTERS = ("print", "println", "printf", "console")
 _SIGNED_OPERATOR = re.compile(r"(?:>>|[<>]=?|[/%])[su]\Z")
 
 
 def unknown_value(c: Checker, name: ast.Name) -> bool:
     """Report the name if it is such a habit."""
+    if c.ask("broken", name.text) or name.text in c.untyped:
+        return False
     if name.text in _TRUTH_VALUES:
         ours = _TRUTH_VALUES[name.text]
         c.error("truth-value", name, name=name.text, ours=ours, fixes=[replacement(name, ours)])
     elif name.text in ("break", "continue"):
         _loop_exit(c, name)
+    elif name.text in _PRINTERS or name.text.startswith("print_"):
+        c.error("no-output", name, name=name.text)
     else:
         return _glued_name(c, name)
     return True

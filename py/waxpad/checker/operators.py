@@ -23,7 +23,6 @@ from waxpad.checker.context import Checker, Result
 from waxpad.checker.spellings import COMPARISONS, OPERATORS
 from waxpad.checker.typed import NOTHING, Literal, Typed
 from waxpad.syntax import ast
-from waxpad.syntax.walk import count_holes
 from waxpad.wasm.types import F32, F64, I32, Ref, ValType
 
 _EQ_REF = Ref("eq", True)
@@ -72,8 +71,9 @@ def unary(c: Checker, node: ast.Unary, wanted: ValType | None) -> Cell:
         c.out.append(Literal(cell, "-" + node.value.text, node.start, node.end))
         return cell
     mark = len(c.out)
-    is_on_stack = bool(c.holes) and count_holes(node.value) > 0
+    holes = len(c.holes)
     cell = c.value(node.value)
+    is_on_stack = len(c.holes) < holes
     if node.op == "!" and (isinstance(cell.type, Ref) or cell.type in (NULL, DEAD_REF)):
         c.emit("ref.is_null", node)
         return CELL_I32

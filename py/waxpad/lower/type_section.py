@@ -73,7 +73,9 @@ class TypeSection:
             key = self._symbols[symbol].key
             assert isinstance(key, FuncType | ArrayType)
             shape = remap_type(key, self.renumber)
-            if shape not in self._first:
+            if isinstance(shape, ArrayType) and shape in self._last_declared:
+                self._first[shape] = self._last_declared[shape]  # A string takes the last.
+            elif shape not in self._first:
                 self._add((SubType(shape),))
             self._indices[symbol] = self._first[shape]
         return self._indices[symbol]

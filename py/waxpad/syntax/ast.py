@@ -4,12 +4,13 @@ Every node ends with its span, which is relative to the text that was parsed and
 node's own parentheses: they have no node.
 """
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from waxpad.base.conditions import Condition
+from waxpad.syntax.node import Node
 
 
-class Name(NamedTuple):
+class Name(Node):
     """An identifier, a label (without its quote) or an operator. As an expression, a variable."""
 
     text: str
@@ -20,7 +21,7 @@ class Name(NamedTuple):
 # Types
 
 
-class RefType(NamedTuple):
+class RefType(Node):
     heap: Name
     nullable: bool = False
     exact: bool = False
@@ -32,14 +33,14 @@ ValType = Name | RefType
 """A name is `i32` and its kin or an alias; where storage is meant, also `i8` or `i16`."""
 
 
-class Param(NamedTuple):
+class Param(Node):
     name: Name | None
     type: ValType
     start: int = 0
     end: int = 0
 
 
-class Signature(NamedTuple):
+class Signature(Node):
     """A function's type, or a block's: `do i32` has no parameters and one result."""
 
     params: list[Param]
@@ -48,7 +49,7 @@ class Signature(NamedTuple):
     end: int = 0
 
 
-class FunctionRefType(NamedTuple):
+class FunctionRefType(Node):
     """`&fn(i32) -> i32`, which only a cast can write."""
 
     signature: Signature
@@ -57,7 +58,7 @@ class FunctionRefType(NamedTuple):
     end: int = 0
 
 
-class DescriptorType(NamedTuple):
+class DescriptorType(Node):
     """`descriptor(d)` or `?descriptor(d)`, as the target of a cast."""
 
     descriptor: "Expr"
@@ -66,7 +67,7 @@ class DescriptorType(NamedTuple):
     end: int = 0
 
 
-class FieldType(NamedTuple):
+class FieldType(Node):
     name: Name | None  # an array's element has none
     type: ValType
     mutable: bool = False
@@ -74,20 +75,20 @@ class FieldType(NamedTuple):
     end: int = 0
 
 
-class StructType(NamedTuple):
+class StructType(Node):
     fields: list[FieldType]
     splice: Name | None = None  # a leading `..`
     start: int = 0
     end: int = 0
 
 
-class ArrayType(NamedTuple):
+class ArrayType(Node):
     element: FieldType
     start: int = 0
     end: int = 0
 
 
-class ContType(NamedTuple):
+class ContType(Node):
     function: Name
     start: int = 0
     end: int = 0
@@ -96,27 +97,27 @@ class ContType(NamedTuple):
 # Expressions
 
 
-class Number(NamedTuple):
+class Number(Node):
     text: str  # as written; only in a data run does it hold a sign
     is_float: bool = False
     start: int = 0
     end: int = 0
 
 
-class Char(NamedTuple):
+class Char(Node):
     code: int
     start: int = 0
     end: int = 0
 
 
-class String(NamedTuple):
+class String(Node):
     value: bytes
     type: Name | None = None
     start: int = 0
     end: int = 0
 
 
-class Keyword(NamedTuple):
+class Keyword(Node):
     """A word that stands alone. `nop` and `unreachable` are statements only."""
 
     word: Literal["null", "nop", "unreachable"]
@@ -124,12 +125,12 @@ class Keyword(NamedTuple):
     end: int = 0
 
 
-class Hole(NamedTuple):
+class Hole(Node):
     start: int = 0
     end: int = 0
 
 
-class Broken(NamedTuple):
+class Broken(Node):
     """Stands for code whose syntax error has been reported, and for the locals it declared."""
 
     declared: tuple[Name, ...] = ()
@@ -137,21 +138,21 @@ class Broken(NamedTuple):
     end: int = 0
 
 
-class Path(NamedTuple):
+class Path(Node):
     namespace: Name
     member: Name
     start: int = 0
     end: int = 0
 
 
-class Tee(NamedTuple):
+class Tee(Node):
     target: Name
     value: "Expr"
     start: int = 0
     end: int = 0
 
 
-class Labelled(NamedTuple):
+class Labelled(Node):
     """An argument such as `offset: 16`."""
 
     label: Name
@@ -160,7 +161,7 @@ class Labelled(NamedTuple):
     end: int = 0
 
 
-class Call(NamedTuple):
+class Call(Node):
     """Also a method or an intrinsic, whose callee is a `Member` or a `Path`."""
 
     callee: "Expr"
@@ -170,28 +171,28 @@ class Call(NamedTuple):
     end: int = 0
 
 
-class OnClause(NamedTuple):
+class OnClause(Node):
     tag: Name
     label: Name | None  # None for `switch`
     start: int = 0
     end: int = 0
 
 
-class On(NamedTuple):
+class On(Node):
     call: "Expr"
     clauses: list[OnClause]
     start: int = 0
     end: int = 0
 
 
-class Suspend(NamedTuple):
+class Suspend(Node):
     tag: Name
     args: "list[Expr]"
     start: int = 0
     end: int = 0
 
 
-class Cast(NamedTuple):
+class Cast(Node):
     """`value as target`. A name may carry a sign, as `i32_s_strict` does."""
 
     value: "Expr"
@@ -200,7 +201,7 @@ class Cast(NamedTuple):
     end: int = 0
 
 
-class Ascription(NamedTuple):
+class Ascription(Node):
     """`(value : type)`, whose span includes the parentheses."""
 
     value: "Expr"
@@ -209,27 +210,27 @@ class Ascription(NamedTuple):
     end: int = 0
 
 
-class Test(NamedTuple):
+class Test(Node):
     value: "Expr"
     target: RefType
     start: int = 0
     end: int = 0
 
 
-class NonNull(NamedTuple):
+class NonNull(Node):
     value: "Expr"
     start: int = 0
     end: int = 0
 
 
-class FieldInit(NamedTuple):
+class FieldInit(Node):
     name: Name
     value: "Expr | None"  # None when punned
     start: int = 0
     end: int = 0
 
 
-class NewStruct(NamedTuple):
+class NewStruct(Node):
     type: Name | None
     fields: list[FieldInit] | None  # None for `..`
     descriptor: "Expr | None" = None
@@ -237,7 +238,7 @@ class NewStruct(NamedTuple):
     end: int = 0
 
 
-class Member(NamedTuple):
+class Member(Node):
     """`value.name`. The name `descriptor`, being a keyword, is never a field's."""
 
     value: "Expr"
@@ -246,14 +247,14 @@ class Member(NamedTuple):
     end: int = 0
 
 
-class SetMember(NamedTuple):
+class SetMember(Node):
     target: Member
     value: "Expr"
     start: int = 0
     end: int = 0
 
 
-class NewArray(NamedTuple):
+class NewArray(Node):
     type: Name | None
     value: "Expr | None"  # None for `..`
     length: "Expr"
@@ -261,14 +262,14 @@ class NewArray(NamedTuple):
     end: int = 0
 
 
-class NewFixedArray(NamedTuple):
+class NewFixedArray(Node):
     type: Name | None
     values: "list[Expr]"
     start: int = 0
     end: int = 0
 
 
-class NewSegmentArray(NamedTuple):
+class NewSegmentArray(Node):
     type: Name | None
     segment: Name
     offset: "Expr"
@@ -277,7 +278,7 @@ class NewSegmentArray(NamedTuple):
     end: int = 0
 
 
-class Index(NamedTuple):
+class Index(Node):
     """An element of an array or of a table."""
 
     value: "Expr"
@@ -286,14 +287,14 @@ class Index(NamedTuple):
     end: int = 0
 
 
-class SetIndex(NamedTuple):
+class SetIndex(Node):
     target: Index
     value: "Expr"
     start: int = 0
     end: int = 0
 
 
-class Binary(NamedTuple):
+class Binary(Node):
     op: Name
     left: "Expr"
     right: "Expr"
@@ -301,14 +302,14 @@ class Binary(NamedTuple):
     end: int = 0
 
 
-class Unary(NamedTuple):
+class Unary(Node):
     op: Literal["-", "+", "!"]
     value: "Expr"
     start: int = 0
     end: int = 0
 
 
-class Select(NamedTuple):
+class Select(Node):
     condition: "Expr"
     then: "Expr"
     otherwise: "Expr"
@@ -316,7 +317,7 @@ class Select(NamedTuple):
     end: int = 0
 
 
-class Sequence(NamedTuple):
+class Sequence(Node):
     """`(a, b)` or `(a,)`, whose span includes the parentheses."""
 
     values: "list[Expr]"
@@ -324,7 +325,7 @@ class Sequence(NamedTuple):
     end: int = 0
 
 
-class BranchIf(NamedTuple):
+class BranchIf(Node):
     """A conditional branch. The last of the operand's values is the one it tests."""
 
     op: Literal["br_if", "br_on_null", "br_on_non_null", "br_on_cast", "br_on_cast_fail"]
@@ -335,7 +336,7 @@ class BranchIf(NamedTuple):
     end: int = 0
 
 
-class Hint(NamedTuple):
+class Hint(Node):
     """`#[likely]`, `#[freq = 4]`, `#[targets(f: 0.5)]` and their kin."""
 
     name: Name
@@ -345,7 +346,7 @@ class Hint(NamedTuple):
     end: int = 0
 
 
-class Hinted(NamedTuple):
+class Hinted(Node):
     hint: Hint
     value: "Stmt"
     start: int = 0
@@ -355,7 +356,7 @@ class Hinted(NamedTuple):
 # Blocks: expressions that need no `;` as statements
 
 
-class Body(NamedTuple):
+class Body(Node):
     """Statements in braces, which its span includes."""
 
     statements: "list[Stmt]"
@@ -363,7 +364,7 @@ class Body(NamedTuple):
     end: int = 0
 
 
-class Block(NamedTuple):
+class Block(Node):
     keyword: Literal["do", "loop"]
     label: Name | None
     type: Signature | None
@@ -372,7 +373,7 @@ class Block(NamedTuple):
     end: int = 0
 
 
-class While(NamedTuple):
+class While(Node):
     label: Name | None
     condition: "Expr"
     step: "Stmt | None"
@@ -381,7 +382,7 @@ class While(NamedTuple):
     end: int = 0
 
 
-class If(NamedTuple):
+class If(Node):
     label: Name | None
     condition: "Expr"
     type: Signature | None
@@ -391,7 +392,7 @@ class If(NamedTuple):
     end: int = 0
 
 
-class CatchClause(NamedTuple):
+class CatchClause(Node):
     tag: Name | None  # None for `_`
     with_ref: bool
     label: Name
@@ -399,7 +400,7 @@ class CatchClause(NamedTuple):
     end: int = 0
 
 
-class TryTable(NamedTuple):
+class TryTable(Node):
     label: Name | None
     type: Signature | None
     body: Body
@@ -408,7 +409,7 @@ class TryTable(NamedTuple):
     end: int = 0
 
 
-class CatchArm(NamedTuple):
+class CatchArm(Node):
     tag: Name | None  # None for `_`
     with_ref: bool
     body: Body
@@ -416,7 +417,7 @@ class CatchArm(NamedTuple):
     end: int = 0
 
 
-class Try(NamedTuple):
+class Try(Node):
     label: Name | None
     type: Signature | None
     body: Body
@@ -426,14 +427,14 @@ class Try(NamedTuple):
     end: int = 0
 
 
-class DispatchArm(NamedTuple):
+class DispatchArm(Node):
     label: Name
     body: Body
     start: int = 0
     end: int = 0
 
 
-class Dispatch(NamedTuple):
+class Dispatch(Node):
     value: "Expr"
     labels: list[Name]  # the last is the `else`
     arms: list[DispatchArm]
@@ -441,7 +442,7 @@ class Dispatch(NamedTuple):
     end: int = 0
 
 
-class MatchArm(NamedTuple):
+class MatchArm(Node):
     binding: Name | None
     type: RefType | None  # None for `null`
     body: Body
@@ -449,7 +450,7 @@ class MatchArm(NamedTuple):
     end: int = 0
 
 
-class Match(NamedTuple):
+class Match(Node):
     value: "Expr"
     arms: list[MatchArm]
     default: Body
@@ -460,14 +461,14 @@ class Match(NamedTuple):
 # Statements
 
 
-class Binding(NamedTuple):
+class Binding(Node):
     name: Name | None  # None for `_`
     type: ValType | None = None
     start: int = 0
     end: int = 0
 
 
-class Let(NamedTuple):
+class Let(Node):
     """Also `_ = value`, which is one binding with no name."""
 
     bindings: list[Binding]
@@ -476,7 +477,7 @@ class Let(NamedTuple):
     end: int = 0
 
 
-class Assign(NamedTuple):
+class Assign(Node):
     target: Name
     op: Name | None  # the operator of a compound assignment, without its `=`
     value: "Expr"
@@ -484,7 +485,7 @@ class Assign(NamedTuple):
     end: int = 0
 
 
-class Branch(NamedTuple):
+class Branch(Node):
     """`br`, or with no label `return`."""
 
     label: Name | None
@@ -493,27 +494,27 @@ class Branch(NamedTuple):
     end: int = 0
 
 
-class BranchTable(NamedTuple):
+class BranchTable(Node):
     labels: list[Name]  # the last is the `else`
     value: "Expr"
     start: int = 0
     end: int = 0
 
 
-class Throw(NamedTuple):
+class Throw(Node):
     tag: Name
     args: "list[Expr]"
     start: int = 0
     end: int = 0
 
 
-class ThrowRef(NamedTuple):
+class ThrowRef(Node):
     value: "Expr"
     start: int = 0
     end: int = 0
 
 
-class ConditionalCode(NamedTuple):
+class ConditionalCode(Node):
     condition: Condition
     then: Body
     otherwise: Body | None

@@ -5,9 +5,7 @@ from typing import Any
 
 from waxpad.base.limits import MAX_NESTING
 from waxpad.base.lr import Action
-from waxpad.base.wording import At, word
 from waxpad.syntax.actions.context import Context
-from waxpad.syntax.messages import MESSAGES
 
 SHALLOW_TOKEN_COUNT = MAX_NESTING
 """With no more tokens than this, an item cannot pass the limit."""
@@ -21,11 +19,11 @@ _LEVELS = frozenset({
     "product", "select", "sequence", "set_index", "set_member", "shift", "sum", "suspend", "tee",
     "test", "try_catch", "try_legacy", "try_table", "unary", "while_loop",
 })  # fmt: skip
+MOST_WAITING = 16 * MAX_NESTING  # tokens in the parser's stack; a level takes a dozen at most
 
 
 class TooDeep(Exception):
-    def __init__(self, start: int, end: int) -> None:
-        self.diagnostic = word(MESSAGES, "too-deep", At(start, end), limit=MAX_NESTING)
+    """Its arguments are the span at which the limit was passed."""
 
 
 def depth_limited(actions: Mapping[str, Action]) -> dict[str, Action]:

@@ -44,7 +44,7 @@ def explain(failure: Failure) -> Diagnostic:
 def found(failure: Failure) -> str:
     if failure.kind() != END:
         return f"`{shortened(failure.source())}`"
-    return "the next definition or the end of the file"
+    return "the end of this definition"
 
 
 def _malformed(failure: Failure) -> Diagnostic:
@@ -97,6 +97,14 @@ def _special_case(failure: Failure) -> Diagnostic | None:
     is_test = leader in ("if", "while") and failure.kind(-1) in (")", "else")
     if is_test and failure.accepts("{", "nop"):
         return word(MESSAGES, "missing-braces", failure.span(), keyword=leader)
+    if (
+        leader == "dispatch"
+        and "[" in (failure.kind(-1), failure.kind(-2))
+        and failure.kind() in (",", "else")
+    ):
+        return word(MESSAGES, "dispatch-subject", failure.span())
+    if leader == "match" and failure.kind() in ("INT", "CHAR", "STRING", "-"):
+        return word(MESSAGES, "match-on-value", failure.span())
     if failure.source(first) == "for" and failure.bodies:
         return word(MESSAGES, "for-loop", At(failure.span(first).start, failure.span().end))
     op = failure.source(-1)

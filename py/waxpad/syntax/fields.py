@@ -1,6 +1,6 @@
 """The syntax tree of a module's top level. A field's span includes its attributes."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from waxpad.base.conditions import Condition
 from waxpad.syntax.ast import (
@@ -16,9 +16,10 @@ from waxpad.syntax.ast import (
     StructType,
     ValType,
 )
+from waxpad.syntax.node import Node
 
 
-class Attribute(NamedTuple):
+class Attribute(Node):
     name: Name
     value: Expr | None = None
     guard: Condition | None = None
@@ -26,14 +27,14 @@ class Attribute(NamedTuple):
     end: int = 0
 
 
-class ModuleAttribute(NamedTuple):
+class ModuleAttribute(Node):
     name: Name
     value: Expr | None = None
     start: int = 0
     end: int = 0
 
 
-class TypeDef(NamedTuple):
+class TypeDef(Node):
     name: Name
     definition: Signature | StructType | ArrayType | ContType
     supertype: Name | None = None
@@ -44,20 +45,20 @@ class TypeDef(NamedTuple):
     end: int = 0
 
 
-class Alias(NamedTuple):
+class Alias(Node):
     name: Name
     type: ValType
     start: int = 0
     end: int = 0
 
 
-class Rec(NamedTuple):
+class Rec(Node):
     types: list[TypeDef]
     start: int = 0
     end: int = 0
 
 
-class Func(NamedTuple):
+class Func(Node):
     attributes: list[Attribute]
     name: Name
     type: Name | None
@@ -69,7 +70,7 @@ class Func(NamedTuple):
     end: int = 0
 
 
-class Global(NamedTuple):
+class Global(Node):
     attributes: list[Attribute]
     name: Name
     mutable: bool
@@ -79,7 +80,7 @@ class Global(NamedTuple):
     end: int = 0
 
 
-class Tag(NamedTuple):
+class Tag(Node):
     attributes: list[Attribute]
     name: Name
     type: Name | None
@@ -88,14 +89,14 @@ class Tag(NamedTuple):
     end: int = 0
 
 
-class Limits(NamedTuple):
+class Limits(Node):
     minimum: Number
     maximum: Number | None = None
     start: int = 0
     end: int = 0
 
 
-class Lanes(NamedTuple):
+class Lanes(Node):
     """`i32x4(1, 2, 3, 4)` in a run of `v128`."""
 
     shape: Name
@@ -104,14 +105,14 @@ class Lanes(NamedTuple):
     end: int = 0
 
 
-class Run(NamedTuple):
+class Run(Node):
     type: Name
     values: list[Number | Lanes]
     start: int = 0
     end: int = 0
 
 
-class Data(NamedTuple):
+class Data(Node):
     """Passive when it has no offset. Inside a `memory` it names no memory."""
 
     attributes: list[Attribute]
@@ -123,7 +124,7 @@ class Data(NamedTuple):
     end: int = 0
 
 
-class Memory(NamedTuple):
+class Memory(Node):
     attributes: list[Attribute]
     name: Name
     address: Name
@@ -135,7 +136,7 @@ class Memory(NamedTuple):
     end: int = 0
 
 
-class Table(NamedTuple):
+class Table(Node):
     attributes: list[Attribute]
     name: Name
     address: Name | None
@@ -146,7 +147,7 @@ class Table(NamedTuple):
     end: int = 0
 
 
-class Elem(NamedTuple):
+class Elem(Node):
     attributes: list[Attribute]
     name: Name
     type: RefType
@@ -160,7 +161,7 @@ class Elem(NamedTuple):
 Importable = Func | Global | Tag | Memory | Table
 
 
-class Import(NamedTuple):
+class Import(Node):
     module: String
     entries: list[Importable]
     braced: bool = True
@@ -168,7 +169,7 @@ class Import(NamedTuple):
     end: int = 0
 
 
-class Directive(NamedTuple):
+class Directive(Node):
     """`#[if(...)] {`, `#[else] {` or the `}` that closes either.
 
     A module is a flat list, so that each field between them can be parsed and cached alone.
@@ -180,7 +181,7 @@ class Directive(NamedTuple):
     end: int = 0
 
 
-class BrokenField(NamedTuple):
+class BrokenField(Node):
     """Stands for fields whose syntax error has been reported, and for the names they declared."""
 
     declared: tuple[Name, ...] = ()

@@ -22,7 +22,8 @@ _TRIVIA = re.compile(r"(?:[\s\ufeff]++|//[^\r\n]*+)*+")
 _FIELD_START = re.compile(
     r"[#}]|(?:fn|type|rec|const|let|tag|memory|table|elem|data|import|pub|struct)(?![\w'])"
 )
-_DIRECTIVE = re.compile(r"#\s*\[\s*(?:if|else)(?![\w'])")
+_GAP = r"(?:\s|//[^\r\n]*+|/\*[^*]*+\*/)*+"
+_DIRECTIVE = re.compile(rf"#{_GAP}\[{_GAP}(?:if|else)(?![\w'])")
 _MODULE_ATTRIBUTE = re.compile(r'#!\[(?:"[^"\n]*+"|[^\]"\n/])*+\]')
 
 

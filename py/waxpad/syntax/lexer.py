@@ -1,6 +1,7 @@
 """Splits Wax into tokens with one regular expression."""
 
 import re
+from collections.abc import Iterator
 
 from waxpad.base.lr import Token
 from waxpad.base.spans import Span
@@ -61,9 +62,14 @@ def tokenize(
     text: str, start: int = 0, end: int | None = None, comments: list[Span] | None = None
 ) -> list[Token]:
     """The tokens of a stretch of text. The span of each comment is added to `comments`."""
+    return list(scan_tokens(text, start, end, comments))
+
+
+def scan_tokens(
+    text: str, start: int = 0, end: int | None = None, comments: list[Span] | None = None
+) -> Iterator[Token]:
     end = len(text) if end is None else end
-    tokens: list[Token] = []
-    add, scan = tokens.append, _TOKEN.match
+    scan = _TOKEN.match
     at = 1 if start == 0 and text.startswith("\ufeff") else start
     while match := scan(text, at, end):
         group = match.lastindex or 0
@@ -71,32 +77,31 @@ def tokenize(
         source = match[group]
         if group == _SIGN:
             kind = _OPERATOR_KINDS.get(source, source)
-            add((kind, _new(Name, (source, first, at)), first, at))
+            yield kind, _new(Name, (source, first, at)), first, at
         elif group == _NAME:
             if not source.isascii():
                 source = source[: _name_length(source)]
                 at = first + (len(source) or 1)
             kind = _WORD_KINDS.get(source, "NAME")
             if not source:
-                add((MALFORMED, "unexpected-character", first, at))
+                yield MALFORMED, "unexpected-character", first, at
             elif kind == "FLOAT":
-                add((kind, Number(source, True, first, at), first, at))
+                yield kind, Number(source, True, first, at), first, at
             else:
-                add((kind, _new(Name, (source, first, at)), first, at))
+                yield kind, _new(Name, (source, first, at)), first, at
         elif group == _INT:
-            add(("INT", _new(Number, (source, False, first, at)), first, at))
+            yield "INT", _new(Number, (source, False, first, at)), first, at
         elif group == _COMMENT:
             if source == "/*":
                 closed = comment_end(text, first, end)
                 if closed is None:
-                    add((MALFORMED, "unclosed-comment", first, end))
+                    yield MALFORMED, "unclosed-comment", first, end
                 at = closed or end
             if comments is not None:
                 comments.append((first, at))
         else:
-            add(_rare_token(group, source, first))
-            at = max(tokens[-1][3], at if group == _STRING else 0)
-    return tokens
+            yield (token := _rare_token(group, source, first))
+            at = max(token[3], at if group == _STRING else 0)
 
 
 def comment_end(text: str, start: int, end: int) -> int | None:

@@ -106,6 +106,10 @@ MESSAGES: Catalogue = {
         "A struct is built as `{{{name}| … }}`, with its type inside the braces.",
         "That is Wasm's `struct.new`, which allocates it and gives a reference, `&{name}`.",
     ),
+    "match-on-value": (
+        "The arms of a `match` are types, not values.",
+        "It is built from Wasm's casts. To choose by a number, use `dispatch` or `if`.",
+    ),
     "pub": (
         "Wax has no `{word}`.",
         "A Wasm module shows the outside only what it exports, which `#[export]` asks for.",
@@ -126,6 +130,10 @@ MESSAGES: Catalogue = {
     "missing-braces": (
         "The body of `{keyword}` needs braces.",
         "It becomes a Wasm block, even when it holds one statement.",
+    ),
+    "dispatch-subject": (
+        "These labels are read as an index into the last operand.",
+        "Put parentheses around what `dispatch` chooses by.",
     ),
     "missing-body": (
         "This function has no body.",

@@ -1,20 +1,22 @@
 """Parses Wax. It always gives a tree, in which what could not be read is marked as broken."""
 
 import os
+from collections.abc import Iterable
 from functools import cache
-from itertools import pairwise
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 from waxpad.base.diagnostics import Diagnostic
 from waxpad.base.grammars import load_tables
-from waxpad.base.lr import END, Parser, Token, UnexpectedToken
+from waxpad.base.limits import MAX_NESTING
+from waxpad.base.lr import END, Parser, StackFull, Token, UnexpectedToken
 from waxpad.base.wording import At, word
 from waxpad.syntax.actions import ACTIONS
 from waxpad.syntax.actions.context import Context
-from waxpad.syntax.depth import SHALLOW_TOKEN_COUNT, TooDeep, depth_limited
+from waxpad.syntax.depth import MOST_WAITING, SHALLOW_TOKEN_COUNT, TooDeep, depth_limited
 from waxpad.syntax.fields import Directive, Field
 from waxpad.syntax.items import item_starts
-from waxpad.syntax.lexer import tokenize
+from waxpad.syntax.lexer import scan_tokens
 from waxpad.syntax.messages import MESSAGES
 
 _GRAMMAR = os.path.join(os.path.dirname(__file__), "wax.lark")
@@ -26,7 +28,7 @@ class Parsed(NamedTuple):
 
 
 @cache
-def wax_parser(limit_depth: bool = False) -> Parser:
+def wax_parser(limit_depth: bool) -> Parser:
     return Parser(load_tables(_GRAMMAR), depth_limited(ACTIONS) if limit_depth else ACTIONS)
 
 
@@ -48,26 +50,30 @@ def parse(text: str) -> Parsed:
 def parse_item(text: str, start: int = 0, end: int | None = None) -> Parsed:
     """One item, as `item_starts` finds them."""
     end = len(text) if end is None else end
-    tokens = [*tokenize(text, start, end), (END, None, end, end)]
+    # Tokens are read as they are parsed, so the rest of an item that is too deep never is.
+    tokens = chain(scan_tokens(text, start, end), [(END, None, end, end)])
     try:
-        return _build(text, tokens)
+        return _build(text, tokens, end)
     except UnexpectedToken:
         from waxpad.syntax.recover import recover
 
-    recovered = recover(wax_parser(), text, start, end)
-    parsed = _build(text, recovered.tokens)
+    recovered = recover(wax_parser(limit_depth=False), text, start, end)
+    parsed = _build(text, recovered.tokens, end)
     diagnostics = sorted(recovered.diagnostics + parsed.diagnostics, key=lambda d: d.start)
     return Parsed(parsed.fields + recovered.dropped, diagnostics)
 
 
-def _build(text: str, tokens: list[Token]) -> Parsed:
+def _build(text: str, tokens: Iterable[Token], end: int) -> Parsed:
     context = Context(text)
+    first = list(islice(tokens := iter(tokens), SHALLOW_TOKEN_COUNT + 1))
+    parser = wax_parser(limit_depth=len(first) > SHALLOW_TOKEN_COUNT)
     try:
-        fields = wax_parser(len(tokens) > SHALLOW_TOKEN_COUNT).parse(tokens, context)
-    except TooDeep as too_deep:
+        fields = parser.parse(chain(first, tokens), context, MOST_WAITING)
+    except (TooDeep, StackFull) as too_deep:
         from waxpad.syntax.recover import field_stand_in
 
-        return Parsed([field_stand_in(tokens)], [too_deep.diagnostic])
+        error = word(MESSAGES, "too-deep", At(*too_deep.args), limit=MAX_NESTING)
+        return Parsed([field_stand_in([*first, (END, None, end, end)])], [error])
     return Parsed(fields, [*context.diagnostics, *context.mergeable.values()])
 
 

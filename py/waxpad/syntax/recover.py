@@ -48,7 +48,10 @@ def recover(parser: Parser, text: str, start: int, end: int) -> Recovered:
         repair = find_repair(failure)
         mended = [_as_patch(edit) for edit in repair.fixes[0].edits] if repair else []
         # An error inside a stand-in is our own doing, and says nothing of the user's text.
-        if failure.kind() != "BROKEN":
+        is_echo = failure.kind() == END and any(
+            p.tokens[:1] and p.tokens[0][0] == "BROKEN" for p in patches
+        )
+        if failure.kind() != "BROKEN" and not is_echo:
             diagnostics.append(repair or explain(failure))
         tired = len(diagnostics) >= _MOST_ERRORS or retried > _MOST_TOKENS_RETRIED
         if repair and not tired and not any(_overlap(a, b) for a in mended for b in patches):

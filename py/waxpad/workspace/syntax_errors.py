@@ -1,12 +1,41 @@
 """Gathers the items' syntax errors, and merges those that are one mistake."""
 
-from waxpad.base.diagnostics import Diagnostic
+from bisect import bisect_right
+
+from waxpad.base.diagnostics import Diagnostic, Note
 from waxpad.syntax import fields
 from waxpad.syntax.parse import nesting_errors
 from waxpad.workspace.items import Items
 
+_MOST_BRACES = 20
 
-def syntax_errors(items: Items) -> list[Diagnostic]:
+
+def with_syntax_errors(items: Items, others: list[Diagnostic]) -> list[Diagnostic]:
+    """Syntax errors come first, since what follows one may be its doing."""
+    found = _syntax_errors(items)
+    for brace in [error for error in found if error.code == "unmatched-brace"][:_MOST_BRACES]:
+        start, closed = _function_before(items, brace.start)
+        inside = [error for error in found if start <= error.start <= brace.start]
+        if closed is None or len(inside) < 2:
+            continue
+        # A `}` too many ended the function early, and its tail was read as definitions.
+        note = Note(closed - 1, closed, "The function ends here. Is there a `}` too many?")
+        first = inside[0]._replace(notes=(note,))
+        found = [first if e is inside[0] else e for e in found if e not in inside[1:]]
+        others = [other for other in others if not start <= other.start <= brace.start]
+    return found + others
+
+
+def _function_before(items: Items, offset: int) -> tuple[int, int | None]:
+    """Where the last function before an offset begins and ends."""
+    for number in reversed(range(bisect_right(items.starts, offset))):
+        for field in items.all[number].fields:
+            if isinstance(field, fields.Func):
+                return items.starts[number], items.starts[number] + field.end
+    return offset, None
+
+
+def _syntax_errors(items: Items) -> list[Diagnostic]:
     found: list[Diagnostic] = []
     directives: list[tuple[fields.Directive, fields.Field | None]] = []
     previous: fields.Field | None = None

@@ -16,7 +16,7 @@ from waxpad.checker.messages import MESSAGES
 from waxpad.wasm.module import Module
 from waxpad.workspace.configurations import KINDS, all_tests, candidate_values, select
 from waxpad.workspace.snapshot import Snapshot
-from waxpad.workspace.syntax_errors import syntax_errors
+from waxpad.workspace.syntax_errors import with_syntax_errors
 from waxpad.workspace.wax import WaxCompiler
 
 LANGUAGES = ("wax", "wat", "wasm", "lambda")
@@ -112,9 +112,8 @@ class Workspace:
         else:
             snapshot.configured = self._wax.configure(defines, features)
             found = snapshot.configured.diagnostics
-        # Syntax errors come first, since what follows one may be its doing.
         found = sorted(snapshot.diagnostics + found, key=lambda d: (d.severity != "error", d.start))
-        snapshot.diagnostics = syntax_errors(items) + found
+        snapshot.diagnostics = with_syntax_errors(items, found)
         if snapshot.configured and not snapshot.has_errors:
             snapshot.module = snapshot.configured.link()
 

@@ -176,6 +176,11 @@ CODE: Catalogue = {
         "Wasm branches to labels. `br` to a loop's label starts its next turn, and `br` to the "
         "label of a `do` around it leaves it.",
     ),
+    "no-output": (
+        "There is no `{name}` here.",
+        "Wasm cannot print; it calls what its host provides. In Waxpad, declare "
+        '`import "host" fn print_i32(i32);`.',
+    ),
     "foreign-method": ("Wax writes `{ours}`, not `{name}`.", "It is named after its instruction."),
     "glued-name": (
         "This is read as `{op} {rest}`, and there is no `{rest}`.",

@@ -147,7 +147,7 @@ def try_legacy(p: Context, start: int, end: int, *parts: Any) -> Expr:
     for arm in block.arms:
         if arm.with_ref:
             p.report("legacy-catch-ref", At(arm.start, arm.body.start))
-    return block._replace(legacy=True)
+    return block._replace(legacy=True, arms=[arm._replace(with_ref=False) for arm in block.arms])
 
 
 def catch_clause(
