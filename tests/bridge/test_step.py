@@ -105,3 +105,32 @@ def test_a_new_worker_takes_up_where_the_page_is():
 def test_a_bad_argument_is_a_fault():
     reply = Stepper(FACTORIAL, "factorial", "x").begin("seek", step=0)
     assert reply == {"fault": "argument 1 of `factorial` must be an integer, not `x`"}
+
+
+def test_going_back_replays_random_numbers_and_the_time():
+    stepper = Stepper(
+        """import "host" { fn random() -> f64; fn time() -> f64; fn print_f64(x: f64); }
+        #[export] fn main() {
+            let n = 0;
+            while n <s 1000 : (n += 1) { print_f64(random()); print_f64(time()); }
+        }"""
+    )
+    late, early = (stepper.move("seek", step=step)["output"] for step in (5000, 100))
+    assert len(set(early.split())) > 10
+    assert late.startswith(early)
+    assert late != early
+    assert stepper.move("seek", step=5000)["output"] == late
+
+
+def test_stand_ins_and_an_exit():
+    stepper = Stepper(
+        """(import "env" "log" (func $log (param i32)))
+        (import "wasi_snapshot_preview1" "proc_exit" (func $exit (param i32)))
+        (func (export "main") (call $log (i32.const 7)) (call $exit (i32.const 3)))""",
+        language="wat",
+    )
+    scene = stepper.move("run")
+    assert (scene["status"], scene["endsInTrap"]) == ("exited", False)
+    assert scene["last"]["sentence"] == "Asked the host to end the program, with status 3."
+    assert scene["output"] == "[stand-in] env.log(7)\n"
+    assert stepper.move("seek", step=1)["output"] == ""

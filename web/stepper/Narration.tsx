@@ -50,7 +50,7 @@ function Chips({ slots, fate }: { slots: Slot[]; fate: "operands" | "popped" | "
 function Next({ scene }: { scene: Scene }) {
   const [top] = scene.frames;
   if (scene.status === "trapped") return <>The run ends here. Step back to see why.</>;
-  if (!top) {
+  if (!top || scene.status === "exited") {
     const results = scene.results.join(", ");
     return (
       <>

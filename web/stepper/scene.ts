@@ -43,7 +43,7 @@ export interface MemoryWindow {
 
 export interface Scene {
   step: number;
-  status: "paused" | "returned" | "trapped";
+  status: "paused" | "returned" | "exited" | "trapped";
   trap: string | null;
   results: string[];
   last: (Located & { sentence: string; popped: Slot[]; pushed: Slot[] }) | null;

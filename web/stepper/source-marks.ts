@@ -90,7 +90,7 @@ const places = computed(() => {
   if (!scene) return null;
   const picked = pickedFrame.value;
   const isTrap = scene.status === "trapped";
-  const top = isTrap || scene.firstFrame > 0 ? undefined : scene.frames[0];
+  const top = scene.status !== "paused" || scene.firstFrame > 0 ? undefined : scene.frames[0];
   return { ran: picked ? null : scene.last, next: picked ?? top, isTrap, picked };
 });
 

@@ -1,6 +1,7 @@
 """Moves through a run for the Step view, a slice of time for each request."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from time import monotonic
 from typing import Any
 
@@ -8,6 +9,7 @@ from waxpad.bridge.session import Json, Session
 from waxpad.bridge.step_breakpoints import LineTable
 from waxpad.bridge.step_view import Presenter
 from waxpad.machine.errors import CallError, LinkError, Trap
+from waxpad.machine.host_stand_ins import stand_ins
 from waxpad.machine.travel import Timeline
 from waxpad.wasm.module import Module
 
@@ -46,7 +48,8 @@ def move(
     if stepping.presenter is None or stepping.call != (call, texts):
         stepping.presenter = None
         try:
-            timeline = Timeline(session.module, call, texts, parse=True, fuel=_FUEL)
+            imports = partial(stand_ins, session.module)
+            timeline = Timeline(session.module, call, texts, imports, parse=True, fuel=_FUEL)
         except (CallError, LinkError) as error:
             return {"fault": str(error)}
         except Trap as trap:

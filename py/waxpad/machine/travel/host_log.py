@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from waxpad.machine.engine import Machine
 from waxpad.machine.errors import Trap
+from waxpad.machine.host import Exit
 from waxpad.machine.objects import Func, HeapObject, Memory, Values
 from waxpad.machine.store import reachable
 
@@ -17,6 +18,7 @@ class _Answer(NamedTuple):
     results: Values
     writes: list[tuple[Memory, int, bytes]]
     trap: str | None = None
+    exit_status: int | None = None
 
 
 class HostLog:
@@ -61,7 +63,7 @@ class HostLog:
                 memory.write(address, data)
             results = [self._counterpart(value, args) for value in answer.results]
         if answer.trap:
-            raise Trap(answer.trap)
+            raise Trap(answer.trap) if answer.exit_status is None else Exit(answer.exit_status)
         return results
 
     def _ask(self, func: Func, args: Values) -> _Answer:
@@ -73,6 +75,8 @@ class HostLog:
         writes = self._writes = []
         try:
             return _Answer(func.host(args), writes)
+        except Exit as exit:
+            return _Answer([], writes, exit.reason, exit.status)
         except Trap as trap:
             return _Answer([], writes, trap.reason or "the host trapped")
         except Exception as error:  # The step must end the same way each time.

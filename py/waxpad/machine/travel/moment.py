@@ -5,6 +5,7 @@ from typing import Any, Literal, TypedDict
 
 from waxpad.machine.code import Code, Frame
 from waxpad.machine.engine import Machine
+from waxpad.machine.host import Exit
 from waxpad.machine.objects import Continuation, FrozenFrame, Func, HeapObject, Mutable
 from waxpad.machine.store import ModuleInstance
 from waxpad.machine.travel.event import Event
@@ -92,7 +93,7 @@ class LastStep(TypedDict):
 
 class Moment(TypedDict):
     step: int
-    status: str  # "paused", "returned" or "trapped"
+    status: str  # "paused", "returned", "exited" or "trapped"
     trap: str | None
     results: list[str]
     last: LastStep | None
@@ -103,6 +104,12 @@ class Moment(TypedDict):
     tables: list[TableView]
     continuations: list[ContinuationView]
     heap: Heap
+
+
+def status_of(machine: Machine) -> str:
+    if machine.trap:
+        return "exited" if isinstance(machine.trap, Exit) else "trapped"
+    return "returned" if machine.finished else "paused"
 
 
 class Inspector:
@@ -160,7 +167,7 @@ class _Picture:
         frames = machine.frames[::-1][first_frame : first_frame + MAX_FRAMES]
         return {
             "step": machine.steps,
-            "status": "trapped" if machine.trap else "returned" if returned else "paused",
+            "status": status_of(machine),
             "trap": machine.trap.reason if machine.trap else None,
             "results": [show_value(value, type) for value, type in results],
             "depth": len(machine.frames),

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from waxpad.machine.engine import Machine
+from waxpad.machine.host import Exit
 from waxpad.machine.objects import Func
 from waxpad.machine.travel.event import Event
 from waxpad.wasm.indices import SPACES
@@ -159,6 +160,8 @@ def narrate(
     before = event.before
     instr = before.code.definition.body[before.pc]
     name = instr.op.name
+    if isinstance(machine.trap, Exit):
+        return f"Asked the host to end the program, with status {machine.trap.status}."
     if machine.trap:
         operands = f" on {_listed(popped)}" if popped else ""
         return f"Trapped at {name}{operands}: {machine.trap.reason}."

@@ -4,13 +4,14 @@ from collections.abc import Callable, Collection, Generator, Sequence
 from typing import Any, Literal
 
 from waxpad.machine.engine import Machine
+from waxpad.machine.host import Sink
 from waxpad.machine.instance import Instance
 from waxpad.machine.linking import Imports
 from waxpad.machine.objects import Memory
 from waxpad.machine.travel.event import Event, watch_step
 from waxpad.machine.travel.history import History
 from waxpad.machine.travel.host_log import HostLog
-from waxpad.machine.travel.moment import Dialect, Inspector, Moment
+from waxpad.machine.travel.moment import Dialect, Inspector, Moment, status_of
 from waxpad.wasm.module import Module
 
 Unit = Literal["instruction", "statement"]
@@ -33,15 +34,19 @@ class Timeline:
         wasm: bytes | Module,
         name: str | None,
         args: Sequence[Any] = (),
-        imports: Imports | None = None,
+        imports: Imports | Callable[[Sink], Imports] | None = None,
         *,
         parse: bool = False,
         fuel: int = 500_000,
     ) -> None:
-        """With `parse`, the arguments are text as a user typed it."""
+        """With `parse`, the arguments are text as a user typed it.
+
+        Imports that print are given as a function of where to print, so that it can be undone.
+        """
         self.fuel = fuel
         self._log = HostLog()
-        self.instance = instance = Instance(wasm, imports, output=self._log.print)
+        given = imports(self._log.print) if callable(imports) else imports
+        self.instance = instance = Instance(wasm, given, output=self._log.print)
         if parse and name is not None:
             args = instance.parse_arguments(name, args)
         run = instance.begin(name, *args)
@@ -56,7 +61,7 @@ class Timeline:
             memory.before_write = self._host_writes
         self.furthest = 0  # the latest step reached so far
         self.end: int | None = 0 if machine.finished else None  # the last step, once it is known
-        self.ends_in_trap = machine.trap is not None
+        self.ends_in_trap = status_of(machine) == "trapped"
         self.allocates = instance.store.object_count > 0  # whether any step so far has objects
         self._event: Event | None = None  # the step just taken, if it was watched
         self._move: _Move | None = None
@@ -165,7 +170,7 @@ class Timeline:
         self.furthest = max(self.furthest, self.steps)
         self.allocates |= self.instance.store.object_count > 0
         if self.machine.finished:
-            self.end, self.ends_in_trap = self.steps, self.machine.trap is not None
+            self.end, self.ends_in_trap = self.steps, status_of(self.machine) == "trapped"
 
     def _go_to(self, step: int) -> _Move:
         self._event = None
