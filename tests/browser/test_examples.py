@@ -1,62 +1,60 @@
-from pathlib import Path
-
 import pytest
 
-FOLDER = Path(__file__).parents[2] / "static" / "examples"
-NO_RESULT = "Finished, with no result."
+from tests.lessons.examples import KNOWN, rounds
+
+PIXEL = "(canvas, [x, y]) => [...canvas.getContext('2d').getImageData(x, y, 1, 1).data]"
 
 
-def mandelbrot():
-    def shade(c):
-        z, rounds = 0, 0
-        while rounds < 16 and z.real * z.real + z.imag * z.imag <= 4:
-            z, rounds = z * z + c, rounds + 1
-        return "     ...,:-=+*%#@"[rounds]
-
-    return "".join(
-        "".join(shade(complex(column / 15, row / 8)) for column in range(-30, 10)) + "\n"
-        for row in range(-9, 10)
-    )
-
-
-# By title: the result, and what is printed.
-KNOWN = {
-    "Fibonacci": ("6765", ""),
-    "Hello, world": (NO_RESULT, "Hello, WebAssembly! 🐝\n"),
-    "The operand stack": ("42", ""),
-    "Loops: Collatz": ("111", ""),
-    "Tail calls: factorial": ("2432902008176640000", ""),
-    "A trap": (
-        "The program hit a trap: divide by zero in share, line 6 in slices_each, line 12",
-        "",
-    ),
-    "Sieve of primes": ("78498", ""),
-    "Mandelbrot": (NO_RESULT, mandelbrot()),
-    "Structs: a linked list": ("6", "3\n2\n1\n"),
-    "Subtypes and match": ("12.56636 7.5", ""),
-    "Function references": ("1024 6561", ""),
-    "Exceptions": ("-35", ""),
-    "Conditional compilation": ("21", ""),
-    "WAT: a sum": ("5050", ""),
-}
+def choose(pad, title):
+    pad.page.get_by_label("Examples").select_option(title)
 
 
 @pytest.mark.parametrize("title", KNOWN)
 def test_example_gives_its_known_result(pad, title):
-    pad.page.get_by_label("Examples").select_option(title)
-    assert (pad.shown_result(), pad.console.text_content()) == KNOWN[title]
+    known = KNOWN[title]
+    choose(pad, title)
+    shown = pad.shown_result()
+    if known.trap:
+        assert "trap" in shown and known.trap in shown
+    else:
+        assert shown == (" ".join(known.results) or "Finished, with no result.")
+    assert pad.console.text_content() == known.printed
     assert pad.problems.text_content() == ""
 
 
-def test_every_example_is_offered_and_known(pad):
+def test_mandelbrot_is_black_inside_the_set_alone(pad):
+    choose(pad, "Mandelbrot")
+    canvas = pad.wait().page.locator(".pane-output canvas")
+    points = [(x, y) for x in range(20, 360, 80) for y in range(20, 360, 80)]
+    inside = [
+        rounds(complex(-0.7436 + (x - 180) / 120, 0.1318 + (y - 180) / 120), 200) == 200
+        for x, y in points
+    ]
+    assert [canvas.evaluate(PIXEL, point)[:3] == [0, 0, 0] for point in points] == inside
+    assert any(inside) and not all(inside)
+
+
+def test_every_example_is_offered(pad):
     offered = pad.page.get_by_label("Examples").locator("option:enabled").all_text_contents()
     assert sorted(offered) == sorted(KNOWN)
-    assert len(list(FOLDER.iterdir())) == len(offered)
+
+
+def test_examples_and_lessons_are_downloaded_only_when_chosen(page, site_url):
+    scripts = []
+    page.on("response", lambda response: scripts.append(response))
+    page.route("**/compiler-*.js", lambda route: route.abort())
+    page.route("**/queens-*.js", lambda route: route.abort())
+    page.goto(site_url)
+    page.get_by_label("Examples").select_option("Eight queens")
+    page.get_by_test_id("notice").get_by_text("“Eight queens” could not be downloaded").wait_for()
+    assert "fn fib" in page.get_by_test_id("source").text_content()
+    loaded = "".join(r.text() for r in scripts if "/main-" in r.url or "/chunk-" in r.url)
+    assert "fn fib" in loaded and "Towers of Hanoi" not in loaded and "perimeter" not in loaded
 
 
 def test_back_returns_from_an_example_to_the_work_it_replaced(pad):
     pad.open("").replace_text("#[export] fn mine() -> i32 { 31; }")
-    pad.page.get_by_label("Examples").select_option("The operand stack")
+    choose(pad, "The operand stack")
     assert pad.shown_result() == "42"
     pad.page.go_back()
     pad.result.get_by_text("31").wait_for()

@@ -1,13 +1,19 @@
-from pathlib import Path
-
 import pytest
 
+from tests.browser.accessibility import serious_violations
 from tests.browser.playground import main_returning
 
-AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
+SIZES = [(1440, 900), (1024, 768), (390, 800)]
+OUT_OF_REACH = """() => [...document.querySelectorAll(
+    ":is(.toolbar, .pane-header) :is(button, select)"
+)].filter(control => {
+    const box = control.getBoundingClientRect();
+    const around = control.closest(".toolbar, .pane").getBoundingClientRect();
+    return box.width && (box.width < 24 || box.left < around.left || box.right > around.right);
+}).map(control => control.outerHTML)"""
 
 
-@pytest.mark.parametrize(("width", "height"), [(1440, 900), (1024, 768), (390, 800)])
+@pytest.mark.parametrize(("width", "height"), SIZES)
 def test_every_pane_fits_the_width(pad, width, height):
     pad.page.set_viewport_size({"width": width, "height": height})
     pad.open(main_returning("1 /* " + "long " * 60 + "*/"))
@@ -32,15 +38,51 @@ def test_panes_resize_by_pointer_and_by_key(pad):
     assert pad.source.bounding_box()["width"] > narrow + 150
 
 
+@pytest.mark.parametrize(("width", "height"), SIZES)
+def test_every_tab_and_tool_is_in_reach_even_beside_a_lesson(pad, width, height):
+    pad.page.set_viewport_size({"width": width, "height": height})
+    pad.follow("#lesson=ocaml-closures&part=exercise")
+    assert pad.page.evaluate(OUT_OF_REACH) == []
+    assert pad.page.get_by_role("banner").bounding_box()["height"] < 60
+    assert pad.page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_presenting_has_large_type_chosen_panes_and_a_clicker(pad):
+    page = pad.page
+
+    def press(name):
+        page.get_by_role("banner").get_by_role("button", name=name).press("Enter")
+
+    def type_size():
+        return pad.editor.evaluate("e => parseFloat(getComputedStyle(e).fontSize)")
+
+    pad.follow("#lesson=functions")
+    usual = type_size()
+    press("Present")
+    try:
+        page.get_by_role("button", name="Larger type").wait_for()
+        large = type_size()
+        press("Larger type")
+        press("Module")
+        pad.tree.wait_for(state="detached")
+        assert usual * 1.3 < large < type_size()
+        page.keyboard.press("PageDown")
+        page.get_by_role("heading", name="The operand stack").wait_for()
+        assert pad.shown_result() == "84"
+        assert page.evaluate(OUT_OF_REACH) == []
+        assert serious_violations(page, ".toolbar") == []
+    finally:
+        press("Stop presenting")
+    pad.tree.wait_for()
+    assert type_size() == usual
+
+
 def test_both_themes_are_accessible(pad):
-    pad.page.evaluate(AXE.read_text(encoding="utf-8"))
     backgrounds = set()
     for _ in range(2):
         pad.page.get_by_role("button", name="theme").click()
         backgrounds.add(pad.page.evaluate("getComputedStyle(document.body).backgroundColor"))
-        pad.open("// A trap\n#[export] fn f(n: i32) -> i32 { let unused = 'a'; 1 /s n; }")
-        pad.put_cursor(2, 52)
-        violations = pad.page.evaluate("axe.run({preload: false}).then(r => r.violations)")
-        serious = [v for v in violations if v["impact"] in ("serious", "critical")]
-        assert [(v["id"], [n["html"] for n in v["nodes"]]) for v in serious] == []
     assert len(backgrounds) == 2
+    pad.open("// A trap\n#[export] fn f(n: i32) -> i32 { let unused = 'a'; 1 /s n; }")
+    pad.put_cursor(2, 52)
+    assert serious_violations(pad.page) == []

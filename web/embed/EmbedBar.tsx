@@ -6,7 +6,7 @@ import { programsLoaded, text } from "../source/state";
 import { fullPageLink, isCompilerWanted } from "./mode";
 
 export function EmbedBar() {
-  useLayoutEffect(wakeOnUse, []);
+  useLayoutEffect(wakeOnEdit, []);
   // The link is made again when it is about to be used, not on each keystroke.
   const refresh = ({ currentTarget }: { currentTarget: HTMLAnchorElement }) => {
     currentTarget.href = fullPageLink(currentLink());
@@ -29,17 +29,11 @@ export function EmbedBar() {
   );
 }
 
-/** An edit, or a press on one of the source's tools, needs the compiler. A new program does not. */
-function wakeOnUse(): void {
-  const wake = () => {
-    isCompilerWanted.value = true;
-  };
-  addEventListener("click", ({ target }) => {
-    if (target instanceof Element && target.closest(".pane-source .pane-tools")) wake();
-  });
+/** An edit asks for the compiler. Opening another program, as a lesson does, does not. */
+function wakeOnEdit(): () => void {
   let loads = -1;
-  text.subscribe(() => {
-    if (loads === programsLoaded.peek()) wake();
+  return text.subscribe(() => {
+    if (loads === programsLoaded.peek()) isCompilerWanted.value = true;
     loads = programsLoaded.peek();
   });
 }

@@ -1,28 +1,54 @@
-import { computed } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import { openProgram } from "../links/address";
+import { dismissNotice, showNotice } from "../notices/state";
+import { whileWorking } from "../shell/status";
 import { text } from "../source/state";
-import { exampleGroups, examples } from "./examples";
+import { type Example, exampleGroups, examples, firstExample } from "./examples";
+
+const downloaded = signal([{ title: firstExample.title, text: firstExample.text }]);
+/** The one whose text is on its way. */
+const wanted = signal<Example | null>(null);
 
 /** The example that the editor holds, unchanged. */
 const shownExample = computed(() =>
-  examples.find(
+  downloaded.value.find(
     (example) => example.text.length === text.value.length && example.text === `${text.value}`,
   ),
 );
+
+async function openExample(example: Example): Promise<void> {
+  const { title, settings } = example;
+  wanted.value = example;
+  const file = await example.load().catch(() => null);
+  if (wanted.value !== example) return;
+  if (file) {
+    const others = downloaded.value.filter((other) => other.title !== title);
+    downloaded.value = [...others, { title, text: file.default }];
+    dismissNotice("example");
+    openProgram({ text: file.default, settings });
+  } else {
+    showNotice("example", {
+      tone: "error",
+      text: `The example “${title}” could not be downloaded.`,
+      action: { label: "Retry", run: () => whileWorking(openExample(example)) },
+    });
+  }
+  wanted.value = null;
+}
 
 export function ExampleMenu() {
   return (
     <select
       class="example-menu"
       aria-label="Examples"
-      value={shownExample.value?.title ?? ""}
+      value={(wanted.value ?? shownExample.value)?.title ?? ""}
       onChange={({ currentTarget }) => {
         const example = examples.find(({ title }) => title === currentTarget.value);
-        if (example) openProgram(example);
+        if (example) whileWorking(openExample(example));
       }}
     >
       <option value="" disabled>
-        Examples…
+        Examples
       </option>
       {Object.entries(exampleGroups).map(([label, group]) => (
         <optgroup key={label} label={label}>

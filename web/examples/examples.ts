@@ -1,48 +1,69 @@
-import collatz from "../../static/examples/collatz.wax";
-import conditional from "../../static/examples/conditional.wax";
-import exceptions from "../../static/examples/exceptions.wax";
-import factorial from "../../static/examples/factorial.wax";
 import fibonacci from "../../static/examples/fibonacci.wax";
-import functions from "../../static/examples/functions.wax";
-import hello from "../../static/examples/hello.wax";
-import list from "../../static/examples/list.wax";
-import mandelbrot from "../../static/examples/mandelbrot.wax";
-import shapes from "../../static/examples/shapes.wax";
-import sieve from "../../static/examples/sieve.wax";
-import stack from "../../static/examples/stack.wax";
-import sum from "../../static/examples/sum.wat";
-import trap from "../../static/examples/trap.wax";
 import type { Program } from "../links/program";
 
-export interface Example extends Program {
+export interface Example {
   title: string;
+  /** Each text is a download of its own. */
+  load(): Promise<{ default: string }>;
+  settings?: Program["settings"];
 }
 
-/** Each has its known result in tests/browser/test_examples.py. */
+export const firstExample = { title: "Fibonacci", text: fibonacci, settings: { args: "20" } };
+
+const example = (title: string, load: Example["load"], args?: string, dir?: string): Example => ({
+  title,
+  load,
+  settings: { args, dir },
+});
+
+/** Each has its known result in tests/lessons/examples.py. */
 export const exampleGroups: Record<string, Example[]> = {
   "First steps": [
-    { title: "Fibonacci", text: fibonacci, settings: { args: "20" } },
-    { title: "Hello, world", text: hello },
-    { title: "The operand stack", text: stack },
-    { title: "Loops: Collatz", text: collatz, settings: { args: "27" } },
-    { title: "Tail calls: factorial", text: factorial, settings: { args: "20" } },
-    { title: "A trap", text: trap, settings: { args: "0" } },
+    { ...firstExample, load: async () => ({ default: fibonacci }) },
+    example("Hello, world", () => import("../../static/examples/hello.wax")),
+    example("The operand stack", () => import("../../static/examples/stack.wax")),
+    example("Loops: Collatz", () => import("../../static/examples/collatz.wax"), "27"),
+    example("Tail calls: factorial", () => import("../../static/examples/factorial.wax"), "20"),
+    example("A trap", () => import("../../static/examples/trap.wax"), "0"),
   ],
-  Memory: [
-    { title: "Sieve of primes", text: sieve, settings: { args: "1000000" } },
-    { title: "Mandelbrot", text: mandelbrot },
+  Numbers: [
+    example("Floats: square roots", () => import("../../static/examples/floats.wax"), "2"),
+    example("Counting bits", () => import("../../static/examples/bits.wax"), "1000"),
+    example("Eight queens", () => import("../../static/examples/queens.wax"), "8"),
+    example("Random numbers: π", () => import("../../static/examples/darts.wax"), "10000"),
   ],
-  References: [
-    { title: "Structs: a linked list", text: list },
-    { title: "Subtypes and match", text: shapes },
-    { title: "Function references", text: functions },
+  "Linear memory": [
+    example("Sieve of primes", () => import("../../static/examples/sieve.wax"), "1000000"),
+    example("Hashing bytes", () => import("../../static/examples/hash.wax"), "11"),
+    example("An allocator", () => import("../../static/examples/allocator.wax"), "50001"),
+    example("A bytecode machine", () => import("../../static/examples/machine.wax"), "4"),
+    example("SIMD: counting letters", () => import("../../static/examples/simd.wax")),
+  ],
+  "The heap": [
+    example("Reversing a linked list", () => import("../../static/examples/list.wax")),
+    example("Strings", () => import("../../static/examples/strings.wax")),
+    example("Arrays: quicksort", () => import("../../static/examples/sort.wax")),
+    example("A search tree", () => import("../../static/examples/tree.wax")),
+    example("Subtypes and match", () => import("../../static/examples/shapes.wax")),
+    example("Function references", () => import("../../static/examples/functions.wax")),
+    example("Objects and methods", () => import("../../static/examples/objects.wax")),
+  ],
+  Pictures: [
+    example("Mandelbrot", () => import("../../static/examples/mandelbrot.wax"), "1"),
+    example("Game of Life", () => import("../../static/examples/life.wax")),
+    example("Paint", () => import("../../static/examples/paint.wax")),
+    example("Mandelbrot in characters", () => import("../../static/examples/text-art.wax")),
   ],
   Further: [
-    { title: "Exceptions", text: exceptions, settings: { args: "130" } },
-    { title: "Conditional compilation", text: conditional, settings: { args: "1071,462" } },
-    { title: "WAT: a sum", text: sum, settings: { dir: "wat", args: "100" } },
+    example("Exceptions", () => import("../../static/examples/exceptions.wax"), "130"),
+    example("A generator with suspend", () => import("../../static/examples/generator.wax"), "4"),
+    example(
+      "Conditional compilation",
+      () => import("../../static/examples/conditional.wax"),
+      "1071,462",
+    ),
+    example("WAT: a sum", () => import("../../static/examples/sum.wat"), "100", "wat"),
   ],
 };
 
 export const examples = Object.values(exampleGroups).flat();
-export const firstExample = examples[0];

@@ -6,6 +6,7 @@ import { isPresenting } from "../shell/layout";
 import { Tabs } from "../shell/Tabs";
 import { editor } from "../source/state";
 import { Icon } from "../ui/Icon";
+import { Checks } from "./Checks";
 import { Contents, isSolved } from "./Contents";
 import type { Lesson } from "./format";
 import { Reading } from "./Reading";
@@ -27,57 +28,65 @@ export function LessonPanes() {
   useClicker();
   const hasTabs = open?.exercise !== undefined;
   return (
-    <section class="pane pane-lesson" aria-label="Lesson" data-testid="lesson">
-      <div class="pane-header">
-        {lesson.value && <ContentsButton open={lesson.value} />}
-        {open && hasTabs && (
-          <Tabs
-            label="Parts of the lesson"
-            panel="panel-lesson"
-            tabs={[
-              { id: "reading", label: "Lesson" },
-              { id: "exercise", label: isSolved(open) ? "Exercise ✓" : "Exercise" },
-            ]}
-            shown={task ? "exercise" : "reading"}
-            choose={(id) => goTo(open, id === "exercise" ? id : undefined)}
-          />
-        )}
-        <div class="pane-tools">
-          {!isEmbedded && (
-            <button type="button" class="quiet" aria-label="Close the lesson" onClick={closeLesson}>
-              <Icon name="close" />
-            </button>
+    <>
+      <section class="pane pane-lesson" aria-label="Lesson" data-testid="lesson">
+        <div class="pane-header">
+          {lesson.value && <ContentsButton open={lesson.value} />}
+          {open && hasTabs && (
+            <Tabs
+              label="Parts of the lesson"
+              panel="panel-lesson"
+              tabs={[
+                { id: "reading", label: "Lesson" },
+                { id: "exercise", label: isSolved(open) ? "Exercise ✓" : "Exercise" },
+              ]}
+              shown={task ? "exercise" : "reading"}
+              choose={(id) => goTo(open, id === "exercise" ? id : undefined)}
+            />
+          )}
+          <div class="pane-tools">
+            {!isEmbedded && (
+              <button
+                type="button"
+                class="quiet"
+                aria-label="Close the lesson"
+                onClick={closeLesson}
+              >
+                <Icon name="close" />
+              </button>
+            )}
+          </div>
+        </div>
+        <div
+          class="pane-body prose"
+          ref={page}
+          id="panel-lesson"
+          {...(hasTabs && { role: "tabpanel", "aria-label": open.title })}
+        >
+          {typeof chapters.value === "string" ? (
+            <>
+              <h2 tabIndex={-1}>This lesson cannot be opened</h2>
+              <p role="alert">{chapters.value}</p>
+            </>
+          ) : open ? (
+            <>
+              <h2 tabIndex={-1}>{open.title}</h2>
+              {task ? (
+                <Task key={open.id} lesson={open} exercise={task} />
+              ) : (
+                <>
+                  <Reading lesson={open} />
+                  <Onward open={open} />
+                </>
+              )}
+            </>
+          ) : (
+            <Contents chapters={chapters.value} />
           )}
         </div>
-      </div>
-      <div
-        class="pane-body prose"
-        ref={page}
-        id="panel-lesson"
-        {...(hasTabs && { role: "tabpanel", "aria-label": open.title })}
-      >
-        {typeof chapters.value === "string" ? (
-          <>
-            <h2 tabIndex={-1}>This lesson cannot be opened</h2>
-            <p role="alert">{chapters.value}</p>
-          </>
-        ) : open ? (
-          <>
-            <h2 tabIndex={-1}>{open.title}</h2>
-            {task ? (
-              <Task key={open.id} lesson={open} exercise={task} />
-            ) : (
-              <>
-                <Reading lesson={open} />
-                <Onward open={open} />
-              </>
-            )}
-          </>
-        ) : (
-          <Contents chapters={chapters.value} />
-        )}
-      </div>
-    </section>
+      </section>
+      {open && task && <Checks lesson={open} exercise={task} />}
+    </>
   );
 }
 

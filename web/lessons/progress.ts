@@ -7,6 +7,8 @@ import { showNotice } from "../notices/state";
 export interface Progress {
   solved?: boolean;
   code?: string;
+  /** The learner may have converted the code. */
+  language?: string;
 }
 
 const PREFIX = "waxpad.v1.exercise.";
@@ -23,8 +25,9 @@ export function progressOf(key: string): Progress {
   const inMemory = unstored.get(key);
   if (inMemory || isEmbedded) return inMemory ?? {};
   try {
-    const { solved, code } = JSON.parse(localStorage.getItem(PREFIX + key) ?? "{}");
-    return { solved: solved === true, code: typeof code === "string" ? code : undefined };
+    const { solved, code, language } = JSON.parse(localStorage.getItem(PREFIX + key) ?? "{}");
+    const textOf = (value: unknown) => (typeof value === "string" ? value : undefined);
+    return { solved: solved === true, code: textOf(code), language: textOf(language) };
   } catch {
     return {};
   }

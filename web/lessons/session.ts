@@ -1,6 +1,6 @@
 /** Ties the open lesson to the editor: what it loads there, and what it keeps from there. */
 
-import { batch, computed, signal, untracked } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
 import { isEmbedded } from "../embed/mode";
 import { openProgram } from "../links/address";
 import { decodeText, encodeText } from "../links/codec";
@@ -8,7 +8,8 @@ import { escapeValue } from "../links/escapes";
 import { loadProgram, type Program } from "../links/program";
 import { dismissNotice, showNotice } from "../notices/state";
 import { replaceText } from "../source/commands";
-import { programsLoaded, text } from "../source/state";
+import { languageNamed } from "../source/languages";
+import { language, programsLoaded, text } from "../source/state";
 import { preference } from "../ui/preference";
 import type { Expectation } from "./expectations";
 import {
@@ -56,12 +57,14 @@ export const areContentsShown = signal(false);
 const ownCodeLoad = signal(-1);
 export const isOwnCode = computed(() => ownCodeLoad.value === programsLoaded.value);
 
-text.subscribe((typed) => {
-  const open = lesson.peek();
-  if (open && exercise.peek() && isOwnCode.peek()) {
-    untracked(() => recordProgress(progressKey(open), { code: typed.toString() }));
-  }
+const written = computed(() => ({ text: text.value, language: language.value.id }));
+written.subscribe(() => {
+  if (lesson.value && exercise.value && isOwnCode.value) keepCode(lesson.value);
 });
+
+function keepCode(open: Lesson): void {
+  recordProgress(progressKey(open), { code: text.value.toString(), language: language.value.id });
+}
 
 function readCourse(file: string): Course | string {
   try {
@@ -88,13 +91,13 @@ export function programsOf({ body }: Lesson): Listing[] {
 
 /** A listing as a program that keeps the open lesson beside it. */
 function programFor(
-  { text: code, language, view, expected }: Listing,
+  { text: code, language: dir, view, expected }: Listing,
   call?: Expectation,
 ): Program {
   const shown = call ?? expected.at(0);
   const settings = {
     code: "",
-    dir: language,
+    dir,
     view,
     call: shown && escapeValue(shown.call),
     args: shown?.args.map(escapeValue).join(","),
@@ -108,8 +111,9 @@ function programFor(
 /** What the editor starts with: the learner's code in an exercise, else the first program. */
 function startingListing(open: Lesson): Listing | undefined {
   const start = exercise.value?.start;
-  if (start) return { ...start, text: progressOf(progressKey(open)).code ?? start.text };
-  return programsOf(open).at(0);
+  if (!start) return programsOf(open).at(0);
+  const kept = progressOf(progressKey(open));
+  return { ...start, text: kept.code ?? start.text, language: kept.language ?? start.language };
 }
 
 /** Follows the opening of any program beside a lesson, whether by a link or by `goTo`. */
@@ -198,12 +202,13 @@ export function openListing(listing: Listing, call?: Expectation): void {
 
 /** Makes what the editor holds the learner's code for the open exercise. */
 export function adoptCode(open: Lesson): void {
-  recordProgress(progressKey(open), { code: text.value.toString() });
+  keepCode(open);
   ownCodeLoad.value = programsLoaded.value;
 }
 
 /** Undo brings back what it replaces. */
 export function startOver(open: Lesson): void {
   replaceText(open.exercise?.start.text ?? "");
+  language.value = languageNamed(open.exercise?.start.language);
   adoptCode(open);
 }
