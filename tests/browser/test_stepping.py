@@ -230,6 +230,20 @@ def test_wat_with_a_cycle_and_a_shared_object(stepper):
     assert stepper.marked().startswith("(struct.set")
 
 
+def test_lambda_is_marked_in_its_dump_and_in_the_wat(pad, stepper):
+    dump = """(setglobal Sum!
+  (let (add/1 = (function a/2[int] b/3[int] : int
+                  (+ a/2 b/3)))
+    (seq (apply (field_imm 43 (global Stdlib!)) (apply add/1 40 2)) (makeblock 0))))"""
+    stepper.open(dump, dir="lambda", view="wat").toggle_breakpoint(3).click("Continue")
+    stepper.press(*["ArrowRight"] * 3)
+    assert stepper.text("sentence") == "Added 40 and 2, giving 42."
+    assert stepper.marked() == "(+ a/2 b/3)"
+    assert "i32.add" in pad.page.locator('.wat-code > [data-marked="true"]').first.text_content()
+    stepper.press("End")
+    assert pad.console.text_content() == "42"
+
+
 def test_it_fits_and_is_accessible(pad, stepper):
     pad.page.evaluate(AXE.read_text(encoding="utf-8"))
     pad.follow(fragment("memory m: i32 [1];\n" + REVERSAL, step=37))

@@ -24,13 +24,13 @@ export function StepView() {
   const root = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     const stops = [startStepping(), startPlayer(), startMarking()];
-    window.addEventListener("keydown", handleKey);
+    window.addEventListener("keydown", handleKey, { capture: true });
     // After a click on the tab, the arrow keys should step rather than choose another tab.
     if (document.activeElement?.matches(`#tab-${STEP_VIEW}:not(:focus-visible)`)) {
       root.current?.focus({ preventScroll: true });
     }
     return () => {
-      window.removeEventListener("keydown", handleKey);
+      window.removeEventListener("keydown", handleKey, { capture: true });
       for (const stop of stops) stop();
     };
   }, []);

@@ -1,5 +1,6 @@
 /** All that the buttons and the keys do. */
 
+import { isLessonOpen } from "../lessons/state";
 import { editor } from "../source/state";
 import { toggleBreakpoint } from "./breakpoints";
 import { isMoving, LAST_STEP, move, stopMoving } from "./controller";
@@ -86,7 +87,7 @@ export function keyName(keys: string): string {
 
 /** Function keys work anywhere. The others work wherever they have no meaning of their own. */
 export function handleKey(event: KeyboardEvent): void {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
   const keys = event.shiftKey && /^[a-z]/i.test(key) ? `Shift-${key}` : key;
   const command = Object.values<Command>(commands).find((each) => each.keys.includes(keys));
@@ -97,7 +98,8 @@ export function handleKey(event: KeyboardEvent): void {
 }
 
 function isFree(target: Element, key: string): boolean {
-  if (target === document.body) return true;
+  // A clicker turns a lesson's pages, unless the focus is here.
+  if (target === document.body) return !(key.startsWith("Page") && isLessonOpen.peek());
   if (!target.closest(".stepper") || target.matches("select, input[type=text]")) return false;
   return key !== " " || !target.matches("button");
 }

@@ -36,9 +36,15 @@ export function Heap({ scene, frame }: { scene: Scene; frame?: Frame }) {
   }, [scene, layout]);
   const picture = useRef<SVGSVGElement>(null);
   useLayoutEffect(() => {
-    const changed = picture.current?.querySelector(".heap-focus");
-    reveal(changed ?? picture.current?.querySelector(".heap-tag[data-changed=true]"));
-  }, [scene]);
+    // What has changed comes first, and else what the chosen call is working on.
+    const held = frame?.locals.find(({ ref }) => ref !== null);
+    const selectors = [
+      ".heap-focus",
+      ".heap-object:has([data-changed=true])",
+      `[data-object="${held?.ref}"]`,
+    ];
+    reveal(selectors.map((selector) => picture.current?.querySelector(selector)).find(Boolean));
+  }, [scene, frame]);
 
   const roots = [
     ...(frame?.locals ?? []),
@@ -67,7 +73,7 @@ export function Heap({ scene, frame }: { scene: Scene; frame?: Frame }) {
       <button
         type="button"
         class="small quiet heap-enlarge"
-        title="Give the heap the room of the stacks and the locals"
+        title="Give the heap the room of the other panels"
         aria-pressed={isLarge.value}
         onClick={() => {
           isLarge.value = !isLarge.value;
