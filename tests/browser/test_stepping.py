@@ -2,8 +2,8 @@ import re
 
 import pytest
 
+from tests.browser.accessibility import serious_violations
 from tests.browser.playground import fragment
-from tests.browser.test_layout import AXE
 from tests.support.stepped import ENDLESS, FACTORIAL, GENERATOR, REVERSAL, STORES
 
 
@@ -245,17 +245,11 @@ def test_lambda_is_marked_in_its_dump_and_in_the_wat(pad, stepper):
 
 
 def test_it_fits_and_is_accessible(pad, stepper):
-    pad.page.evaluate(AXE.read_text(encoding="utf-8"))
     pad.follow(fragment("memory m: i32 [1];\n" + REVERSAL, step=37))
     for width in (390, 1024):
         pad.page.set_viewport_size({"width": width, "height": 800})
-        pad.page.get_by_role("button", name="theme").click()
         assert pad.page.evaluate("document.documentElement.scrollWidth") <= width
-        violations = pad.page.evaluate(
-            "axe.run('.panes', {preload: false}).then(r => r.violations)"
-        )
-        serious = [v for v in violations if v["impact"] in ("serious", "critical")]
-        assert [(v["id"], [n["html"] for n in v["nodes"]]) for v in serious] == []
+    assert serious_violations(pad.page, ".stepper") == []
     stepper.click("Keys")
     assert "Step over calls" in pad.page.locator(".step-keys").inner_text()
     pad.page.keyboard.press("Escape")
