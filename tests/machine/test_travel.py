@@ -119,8 +119,10 @@ def test_each_kind_of_step_in_both_directions(unit, mode, frequent_checkpoints):
         stops = [
             step
             for step, (_, pc, deep) in enumerate(trail)
-            if ((deep < depth if mode == "out" else unit == "instruction" or pc in statements)
-            and (mode != "over" or deep <= depth))
+            if (
+                (deep < depth if mode == "out" else unit == "instruction" or pc in statements)
+                and (mode != "over" or deep <= depth)
+            )
             # Coming back to the middle of a statement is a stop too.
             or (step and deep < trail[step - 1][2] and (mode == "into" or deep < depth))
         ]
