@@ -55,7 +55,7 @@ export function FileTools() {
         type="file"
         hidden
         aria-label="File to open"
-        accept={languages.map(({ id }) => `.${id}`).join()}
+        accept={[...languages.map(({ id }) => `.${id}`), ".md"].join()}
         onChange={({ currentTarget }) => {
           const files = [...(currentTarget.files ?? [])];
           currentTarget.value = "";

@@ -1,5 +1,6 @@
 /** Files from the user's disk. One that is refused leaves the page as it was. */
 
+import { openLessonFile } from "../lessons/state";
 import { MAX_SOURCE_BYTES } from "../limits";
 import { openProgram } from "../links/address";
 import { dismissNotice } from "../notices/state";
@@ -20,6 +21,7 @@ export async function openFiles(files: File[]): Promise<void> {
   const [file] = files;
   if (!file) return;
   if (files.length > 1) return complain("Waxpad holds one file at a time. Drop just one.");
+  if (/\.md$/i.test(file.name)) return openLessonFile(file);
   try {
     const { text, dir } = await read(file);
     dismissNotice("files");
@@ -51,7 +53,7 @@ async function read(file: File): Promise<{ text: string; dir: string }> {
     );
   }
   const language = languages.find(({ id }) => id === extension);
-  if (!language) throw new Refusal("Waxpad opens .wax, .wat, .wasm and .lambda files.");
+  if (!language) throw new Refusal("Waxpad opens .wax, .wat, .wasm and .lambda files, and lessons in .md.");
   // UTF-16 takes up to twice the room of the UTF-8 that the limit counts.
   const text = file.size > 2 * MAX_SOURCE_BYTES + 2 ? null : decode(await bytesOf(file));
   if (text === null || isOverLimit(text)) throw tooLarge(file, "source text is 4 MB");

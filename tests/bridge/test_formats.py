@@ -1,0 +1,82 @@
+"""The requests behind files, conversions and the listings."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import waxpad
+from tests.bridge.test_requests import Page, in_units
+from tests.ocaml.corpus import program
+from waxpad.bridge import tasks
+
+EXAMPLES = sorted((Path(__file__).parents[2] / "static" / "examples").glob("*.wax"))
+ALL = {"first": 0, "count": 10**6, "toggled": {}, "focus": None}
+
+
+def finish(page, answer):
+    """A task's outcome, and the fractions on the way."""
+    fractions = []
+    while "outcome" not in answer:
+        fractions.append(answer["fraction"])
+        answer = page.ask("tasks.resume", number=answer["number"])
+    return answer["outcome"], fractions
+
+
+def opened(wasm):
+    page = Page()
+    assert page.update("wasm", text="file")["size"] is None
+    begun = json.loads(page.bridge.handle("binary.read", '{"text": "file"}', wasm))["value"]
+    _, fractions = finish(page, begun)
+    return page, page.update("wasm"), fractions
+
+
+def hex_rows(page):
+    toggled = {row["id"]: True for row in page.ask("listings.hex", sizes=True, **ALL)["rows"]}
+    return page.ask("listings.hex", sizes=False, **{**ALL, "toggled": toggled})["rows"]
+
+
+def bytes_of(rows):
+    return bytes.fromhex(" ".join(row.get("hex", "") for row in rows))
+
+
+@pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
+def test_the_listings_hold_the_whole_module_and_each_place_finds_its_row(path):
+    page = Page()
+    page.update("wax", text=path.read_text(encoding="utf-8"))
+    assert bytes_of(hex_rows(page)) == page.bridge.session.wasm
+    lines = page.ask("listings.wat", flat=False, **ALL)["rows"]
+    text = ["".join(t for piece in row["pieces"] for _, t in piece["tokens"]) for row in lines]
+    assert text == page.ask("convert.to", target="wat")["outcome"]["text"].splitlines()
+    for method, option in [("listings.wat", {"flat": True}), ("listings.hex", {"sizes": False})]:
+        rows = page.ask(method, **option, **ALL)["rows"]
+        for place in [row["place"] for row in rows if row["place"]][::5]:
+            window = {**ALL, "count": 0, "focus": {"from": 0, "to": 0, "place": place}}
+            assert rows[page.ask(method, **option, **window)["focused"]]["place"] == place
+
+
+def test_every_cut_of_a_binary_is_still_shown_whole():
+    wasm = waxpad.convert("#[export] fn f() -> i32 { 6 * 7; }")
+    for size in range(4, len(wasm)):
+        page, _, _ = opened(wasm[:size])
+        assert bytes_of(hex_rows(page)) == wasm[:size]
+
+
+def test_long_work_goes_in_slices_and_can_be_dropped(monkeypatch):
+    monkeypatch.setattr(tasks, "SLICE_SECONDS", 0)
+    wasm = waxpad.convert("".join(f"#[export] fn f{n}() {{}}" for n in range(9)))
+    page, answer, fractions = opened(wasm)
+    assert (answer["size"], len(fractions), sorted(fractions)) == (len(wasm), 18, fractions)
+    outcome, fractions = finish(page, page.ask("convert.to", target="wax"))
+    assert (outcome["text"], fractions[-1]) == (waxpad.convert(wasm, source="wasm", target="wax"), 1)
+    number = page.ask("convert.to", target="wat")["number"]
+    page.ask("tasks.drop", number=number)
+    assert page.ask("tasks.resume", number=number) is None
+
+
+def test_the_tree_of_a_dump_points_into_the_dump():
+    page, dump = Page(), program("bank").dump
+    page.update("lambda", text=dump)
+    rows = page.ask("tree.rows", **ALL)["rows"]
+    throw = next(row for row in rows if row["tokens"][0][1] == "throw")
+    assert in_units(dump, throw["span"]).startswith("(raise")
