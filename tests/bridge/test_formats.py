@@ -68,7 +68,10 @@ def test_long_work_goes_in_slices_and_can_be_dropped(monkeypatch):
     page, answer, fractions = opened(wasm)
     assert (answer["size"], len(fractions), sorted(fractions)) == (len(wasm), 18, fractions)
     outcome, fractions = finish(page, page.ask("convert.to", target="wax"))
-    assert (outcome["text"], fractions[-1]) == (waxpad.convert(wasm, source="wasm", target="wax"), 1)
+    assert (outcome["text"], fractions[-1]) == (
+        waxpad.convert(wasm, source="wasm", target="wax"),
+        1,
+    )
     number = page.ask("convert.to", target="wat")["number"]
     page.ask("tasks.drop", number=number)
     assert page.ask("tasks.resume", number=number) is None

@@ -94,7 +94,7 @@ def test_text_opens_in_any_unicode_form(pad, mark, encoding):
     assert (pad.shown_result(), pad.text()) == ("42", text)
 
 
-def test_a_refused_file_loses_nothing(pad):
+def test_a_refused_file_loses_nothing(pad, tmp_path):
     pad.open(ANSWER)
     for name, data, reason in [
         ("a.png", b"\x89PNG", "opens .wax, .wat"),
@@ -105,9 +105,10 @@ def test_a_refused_file_loses_nothing(pad):
         ("f.wax", b" " * ((4 << 20) + 1), "is 4 MB"),
         ("g.wasm", WASM.ljust((16 << 20) + 1, b"\0"), "is 16 MB"),
     ]:
-        said = choose(pad, name, data).wait().notice.text_content()
-        assert f"“{name}” was not opened" in said
-        assert reason in said
+        (tmp_path / name).write_bytes(data)  # Playwright is slow to send megabytes itself
+        pad.page.get_by_label("File to open").set_input_files(tmp_path / name)
+        expect(pad.notice).to_contain_text(f"“{name}” was not opened")
+        assert reason in pad.notice.text_content()
         assert (pad.shown_result(), pad.text()) == ("42", ANSWER)
     button(pad, "Dismiss").last.click()
 
@@ -171,7 +172,9 @@ def test_formatting_a_long_text_can_be_cancelled(pad):
 def test_reading_a_large_binary_shows_progress_and_can_be_cancelled(pad):
     picker = pad.open("").page.get_by_label("File to open")
     picker.set_input_files(PACKAGES / "pyodide" / "pyodide.asm.wasm")
-    expect(pad.page.get_by_label("Reading the file")).to_have_attribute("value", re.compile(r"0\.\d"))
+    expect(pad.page.get_by_label("Reading the file")).to_have_attribute(
+        "value", re.compile(r"0\.\d")
+    )
     button(pad, "Cancel").click()
     assert "Reading was cancelled" in pad.wait().problems.text_content()
     assert button(pad, "Read it again").is_visible()

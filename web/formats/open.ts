@@ -53,7 +53,8 @@ async function read(file: File): Promise<{ text: string; dir: string }> {
     );
   }
   const language = languages.find(({ id }) => id === extension);
-  if (!language) throw new Refusal("Waxpad opens .wax, .wat, .wasm and .lambda files, and lessons in .md.");
+  if (!language)
+    throw new Refusal("Waxpad opens .wax, .wat, .wasm and .lambda files, and lessons in .md.");
   // UTF-16 takes up to twice the room of the UTF-8 that the limit counts.
   const text = file.size > 2 * MAX_SOURCE_BYTES + 2 ? null : decode(await bytesOf(file));
   if (text === null || isOverLimit(text)) throw tooLarge(file, "source text is 4 MB");
