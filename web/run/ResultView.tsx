@@ -45,6 +45,11 @@ function AroundTheResult({ shown }: { shown: ShownRun }) {
       {CanvasView && <CanvasView instance={instance} />}
       <div class="result-footer">
         {outcome.kind === "returned" && call.entry && <p>Ran in {duration(outcome.ms)}</p>}
+        {outcome.kind === "trapped" && (
+          <button type="button" class="quiet small" onClick={stepToTheTrap}>
+            Step to the trap
+          </button>
+        )}
         {hasMemory && (hasEnded || showsMemory.value) && (
           <Toggle
             label="Memory"
@@ -69,6 +74,11 @@ function AroundTheResult({ shown }: { shown: ShownRun }) {
       {MemoryView && hasMemory && showsMemory.value && <MemoryView shown={shown} />}
     </>
   );
+}
+
+/** Imported late, since the stepper's state needs the list of views, which holds this one. */
+async function stepToTheTrap(): Promise<void> {
+  (await whileWorking(import("../stepper/state"))).openStepper("end");
 }
 
 function isWorthKeeping({ entry, hasState, exports }: Plan): boolean {

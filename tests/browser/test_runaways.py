@@ -1,0 +1,74 @@
+"""Programs that never end. test_running.py has the time limit and the console's."""
+
+import pytest
+from playwright.sync_api import Error
+
+from tests.browser import engines
+from tests.browser.engines import HOST
+from tests.browser.playground import Playground, fragment, main_returning
+
+engine, run = engines.engine, engines.run
+
+HOARDING = f"""{HOST} type block = [i64]; rec {{ type hoard = {{ block: &block, next: &?hoard }}; }}
+#[export] fn main() {{
+    while time() < DELAY {{ }}
+    let all: &?hoard = null;
+    while 1 {{ all = {{block: [block| 1; SIZE], next: all}}; }}
+}}"""
+
+
+def hoarding(size, delay_ms=0):
+    return HOARDING.replace("SIZE", str(size)).replace("DELAY", str(delay_ms))
+
+
+def test_runaway_recursion_is_a_trap(pad, run):
+    shown = run(f"{HOST} #[export] fn f() -> i32 {{ print_i32(1); f() + 1; }}")
+    if "Stopped after" in shown:  # as the interpreter may be, on a busy machine
+        pad.run_button.click()
+    assert "trap: call stack exhausted" in pad.shown_result()
+
+
+def test_an_array_that_is_too_large_is_a_trap(run):
+    assert "hit a trap" in run(hoarding(2_000_000_000))
+
+
+def test_endless_printing_and_drawing_ends(pad, run):
+    body = 'canvas(64, 64); while 1 { print_str("no newline"); fill_rect(0, 0, 64, 64, 7); }'
+    assert "Stopped after 2 s" in run(f"{HOST} #[export] fn main() {{ {body} }}")
+    assert 0 < len(pad.console.text_content()) <= 2_000_000
+    assert engines.pixels(pad)[63][63] == 7
+
+
+def test_steady_allocation_ends_and_the_page_goes_on(pad, run):
+    assert "Stopped after 2 s" in run(hoarding(1))
+    assert pad.replace_text(main_returning("3")).shown_result() == "3"
+
+
+def test_a_reload_during_an_endless_run_gives_a_page_that_can_be_edited(fresh_pad, site_url):
+    pad = fresh_pad
+    pad.page.goto(site_url + fragment(f"{HOST} #[export] fn f() {{ while 1 {{ print_i32(1); }} }}"))
+    pad.wait("running").run_button.click()
+    pad.console.get_by_text("1").wait_for()
+    pad.page.reload()
+    pad.result.get_by_text("Stopped after 2 s").wait_for()
+    assert pad.replace_text(main_returning("4")).shown_result() == "4"
+
+
+def test_a_program_that_crashed_its_tab_waits_to_be_run(launch_chromium, site_url):
+    link = site_url + fragment(hoarding(100_000, delay_ms=1000))
+    with launch_chromium("--js-flags=--max-old-space-size=200") as browser:
+        context = browser.new_context(service_workers="block")
+        context.set_default_timeout(60_000)
+        doomed = Playground(context.new_page())
+        doomed.page.goto(link)
+        with pytest.raises(Error, match="crashed"):
+            doomed.wait("running").run_button.click()
+            doomed.wait()
+
+        pad = Playground(context.new_page())
+        pad.page.goto(link)
+        assert "may have crashed" in pad.shown_result()
+        assert "may have crashed" in pad.replace_text(main_returning("5")).shown_result()
+        pad.run_button.click()
+        assert pad.shown_result() == "5"
+        assert pad.replace_text(main_returning("6")).shown_result() == "6"
