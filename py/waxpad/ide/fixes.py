@@ -1,0 +1,31 @@
+"""The rewrites on offer at the cursor: those of problems, of hidden lints, and a few more."""
+
+from waxpad.base.diagnostics import Edit, Fix
+from waxpad.ide.analysis import analyse
+from waxpad.ide.host import host_function, import_edit
+from waxpad.ide.inlays import inlays
+from waxpad.workspace.snapshot import Snapshot
+
+
+def fixes(snapshot: Snapshot, offset: int) -> list[Fix]:
+    """All that its line has, the nearest problem's first."""
+    text, analysis = snapshot.text, analyse(snapshot)
+    start, end = text.rfind("\n", 0, offset) + 1, text.find("\n", offset)
+    end = len(text) if end < 0 else end
+    problems = snapshot.diagnostics + (analysis.configured.diagnostics if analysis else [])
+    on_line = [each for each in problems if each.start <= end and start <= each.end]
+    on_line.sort(key=lambda d: (d.severity != "error", max(d.start - offset, offset - d.end, 0)))
+    found: list[Fix] = []
+    for problem in on_line:
+        name = text[problem.start : problem.end]
+        if analysis and problem.code == "unknown-name" and (known := host_function("host", name)):
+            found.append(Fix(f"Import `{name}` from the host", (import_edit(analysis, known),)))
+        found += problem.fixes
+    for inlay in inlays(snapshot, start, end):
+        if "[" not in inlay.type and "(" not in inlay.type:  # Those have no name to write.
+            title = f"Write the type: `{text[inlay.start : inlay.end]}: {inlay.type}`"
+            found.append(Fix(title, (Edit(inlay.end, inlay.end, f": {inlay.type}"),)))
+    by_effect: dict[tuple[Edit, ...], Fix] = {}
+    for fix in found:
+        by_effect.setdefault(fix.edits, fix)
+    return list(by_effect.values())
