@@ -15,6 +15,7 @@ import { dimInactiveCode } from "../defines/inactive";
 import { underlineProblems } from "../problems/underline";
 import { editor, language } from "../source/state";
 import { highlighting } from "./highlighting";
+import { installAssistance } from "./install";
 import { reactive } from "./reactive";
 import { typeOverSelection } from "./type-over";
 
@@ -39,4 +40,5 @@ export const extensions: Extension[] = [
 
 export function startEditor(): void {
   editor.dispatch({ effects: StateEffect.appendConfig.of(extensions) });
+  installAssistance();
 }

@@ -3,6 +3,7 @@ import { type Compiled, compiled, currentlyCompiled, type Problem } from "../com
 import { goToSource } from "../source/commands";
 import { counted } from "../ui/format";
 import { Icon } from "../ui/Icon";
+import { Prose } from "./Prose";
 import { applyFix } from "./underline";
 
 const TONES = { error: "error", warning: "warning", suggestion: "info" } as const;
@@ -45,7 +46,7 @@ function Summary({ counts, problems }: Compiled) {
 function Entry({ problem }: { problem: Problem }) {
   const tone = TONES[problem.severity];
   return (
-    <li class={`problem tone-${tone}`}>
+    <li class={`problem problem-${problem.severity} tone-${tone}`}>
       <Icon name={tone} />
       <div>
         <button type="button" class="plain problem-message" onClick={() => goToSource(problem)}>
@@ -53,9 +54,11 @@ function Entry({ problem }: { problem: Problem }) {
           <span>
             <Prose text={problem.message} />
           </span>{" "}
-          <span class="problem-place" title={problem.code}>
-            line {problem.line}:{problem.column}
-          </span>
+          {problem.line > 0 && (
+            <span class="problem-place" title={problem.code}>
+              line {problem.line}:{problem.column}
+            </span>
+          )}
         </button>
         {problem.hint && (
           <p class="problem-hint">
@@ -86,13 +89,5 @@ function Entry({ problem }: { problem: Problem }) {
         ))}
       </div>
     </li>
-  );
-}
-
-/** A message, with what it quotes in backticks set as code. */
-function Prose({ text }: { text: string }) {
-  const pieces = text.split(/`([^`]+)`/);
-  return (
-    <>{pieces.map((piece, index) => (index % 2 ? <code key={index}>{piece}</code> : piece))}</>
   );
 }

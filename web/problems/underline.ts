@@ -1,7 +1,9 @@
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
+import { h, render } from "preact";
 import { currentlyCompiled, type Fix, type Problem } from "../compiler/state";
 import { following } from "../editor/reactive";
 import { applyEdits } from "../source/commands";
+import { Prose } from "./Prose";
 
 const SEVERITIES = { error: "error", warning: "warning", suggestion: "hint" } as const;
 
@@ -10,13 +12,24 @@ export function applyFix(problem: Problem, fix: Fix): void {
   if (currentlyCompiled.peek()?.problems.includes(problem)) applyEdits(fix.edits);
 }
 
+function described({ message, hint }: Problem): HTMLElement {
+  const element = document.createElement("div");
+  const paragraphs = [message, hint].map((text) => text && h("p", null, h(Prose, { text })));
+  render(paragraphs, element);
+  return element;
+}
+
 function underline(problem: Problem, length: number): Diagnostic {
   return {
     from: Math.min(problem.from, length),
     to: Math.min(problem.to, length),
     severity: SEVERITIES[problem.severity],
     message: problem.hint ? `${problem.message}\n${problem.hint}` : problem.message,
-    actions: problem.fixes.map((fix) => ({ name: fix.title, apply: () => applyFix(problem, fix) })),
+    renderMessage: () => described(problem),
+    actions: problem.fixes.map((fix) => ({
+      name: fix.title.replaceAll("`", ""),
+      apply: () => applyFix(problem, fix),
+    })),
   };
 }
 

@@ -32,7 +32,7 @@ class Body(NamedTuple):
     steps: list[Step]
     is_sound: bool
     references: list[tuple[ast.Name, object]]
-    expressions: list[tuple[ast.Stmt, Result]]
+    expressions: list[tuple[Any, Result]]  # each node with its values
 
 
 class TopLevel:

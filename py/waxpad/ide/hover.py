@@ -70,7 +70,7 @@ def hover(snapshot: Snapshot, offset: int) -> Hover | None:
     return Hover(base + start, base + end, code, about, instructions[omitted:], omitted)
 
 
-def _innermost(body: Body, start: int, end: int) -> tuple[ast.Stmt | None, list[Cell]]:
+def _innermost(body: Body, start: int, end: int) -> tuple[Any, list[Cell]]:
     around = [pair for pair in body.expressions if pair[0].start <= start and end <= pair[0].end]
     if not around:
         return None, []
@@ -82,7 +82,7 @@ def _spell_cell(scope: Scope, cell: Cell) -> str:
     return scope.spell(cell.settled() if cell.type in (*CANDIDATES, NULL) else cell.type)
 
 
-def _quote(text: str, node: ast.Stmt) -> str:
+def _quote(text: str, node: Any) -> str:
     quoted = text[node.start : node.end]
     if "\n" in quoted or len(quoted) > _LONGEST_QUOTE:
         return quoted[:_LONGEST_QUOTE].partition("\n")[0].rstrip() + " …"
@@ -110,7 +110,7 @@ def _declaration(analysis: Analysis, named: Occurrence) -> tuple[str, str]:
     return f"{entry.kind} {name}{entry.detail}", entry.about
 
 
-def _instructions(scope: Scope, body: Body, node: ast.Stmt, at: int) -> list[Instruction]:
+def _instructions(scope: Scope, body: Body, node: Any, at: int) -> list[Instruction]:
     """Those that the node adds to its operands'. A function in error has none."""
     if not body.is_sound:
         return []
@@ -143,7 +143,7 @@ def _instructions(scope: Scope, body: Body, node: ast.Stmt, at: int) -> list[Ins
     return found
 
 
-def _absorbs(outer: ast.Stmt, node: ast.Stmt) -> bool:
+def _absorbs(outer: object, node: Any) -> bool:
     if isinstance(outer, ast.Call):
         callee = outer.callee
         return callee is node or (isinstance(callee, ast.Cast) and callee.value is node)

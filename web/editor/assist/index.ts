@@ -1,0 +1,37 @@
+/** All that helps with writing. It is loaded after the first paint. */
+
+import "./assist.css";
+import { highlightSelectionMatches, search, searchKeymap } from "@codemirror/search";
+import { type Extension, Prec } from "@codemirror/state";
+import { keymap } from "@codemirror/view";
+import { commands, showCommands } from "./commands";
+import { completion } from "./completion";
+import { folding } from "./folding";
+import { hover } from "./hover";
+import { indentation } from "./indentation";
+import { inlayTypes } from "./inlays";
+import { navigation } from "./navigation";
+import { prompts } from "./prompt";
+import { signatureHelp } from "./signature";
+import { typing } from "./typing";
+
+export { showCommands };
+
+const bindings = commands.flatMap(({ keys, run }) =>
+  keys.map((key) => ({ key, run, preventDefault: true })),
+);
+
+export const assistance: Extension = [
+  completion,
+  Prec.high(keymap.of([...searchKeymap, ...bindings, { key: "F1", run: showCommands }])),
+  search({ top: true }),
+  highlightSelectionMatches({ minSelectionLength: 2 }),
+  typing,
+  indentation,
+  folding,
+  hover,
+  inlayTypes,
+  signatureHelp,
+  navigation,
+  prompts,
+];

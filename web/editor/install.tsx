@@ -1,0 +1,41 @@
+import { StateEffect } from "@codemirror/state";
+import { whileWorking } from "../shell/status";
+import { tools } from "../source/SourcePane";
+import { editor, language } from "../source/state";
+
+let loading: Promise<typeof import("./assist") | null> | null = null;
+
+/** If the download fails the editor still edits, and the Commands button tries again. */
+function assistance() {
+  loading ??= import("./assist").then(
+    (loaded) => {
+      editor.dispatch({ effects: StateEffect.appendConfig.of(loaded.assistance) });
+      return loaded;
+    },
+    () => (loading = null),
+  );
+  return loading;
+}
+
+function CommandsButton() {
+  if (language.value.id === "wasm") return null;
+  return (
+    <button
+      type="button"
+      class="quiet"
+      aria-label="Editor commands"
+      title="Outline, search, rename and other editor commands (F1)"
+      onClick={async () => (await assistance())?.showCommands(editor)}
+    >
+      <svg class="icon" viewBox="0 0 16 16" aria-hidden="true">
+        <path d="M7 2.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9zm3.3 7.8 3.2 3.2" />
+      </svg>
+    </button>
+  );
+}
+
+export function installAssistance(): void {
+  tools.unshift(CommandsButton);
+  // A timer, since a tab in the background gets no frames.
+  void whileWorking(new Promise((painted) => setTimeout(painted, 50)).then(assistance));
+}

@@ -1,0 +1,7 @@
+/** A message, with what it quotes in backticks set as code. */
+export function Prose({ text }: { text: string }) {
+  const pieces = text.split(/`([^`]+)`/);
+  return (
+    <>{pieces.map((piece, index) => (index % 2 ? <code key={index}>{piece}</code> : piece))}</>
+  );
+}
