@@ -1,7 +1,11 @@
 """The editor's help with writing. tests/ide has the cases; these show that each reaches the page."""
 
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
+
+AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 
 PROGRAM = """type point = { x: i32, y: i32 };
 
@@ -199,3 +203,35 @@ def test_find_and_replace(pad):
     pad.source.get_by_role("button", name="replace all").click()
     pad.source.get_by_role("button", name="close").click()
     assert pad.text() == PROGRAM.replace("extra", "more")
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_popups_are_accessible(pad, scheme):
+    def serious_violations():
+        check = "axe.run('[data-testid=source]', {preload: false}).then(r => r.violations)"
+        found = [v for v in pad.page.evaluate(check) if v["impact"] in ("serious", "critical")]
+        return [(v["id"], [node["html"] for node in v["nodes"]]) for v in found]
+
+    pad.page.evaluate(AXE.read_text(encoding="utf-8"))
+    pad.page.evaluate("scheme => { document.documentElement.style.colorScheme = scheme; }", scheme)
+    pad.open(PROGRAM).put_cursor(11, 5)
+    pad.page.keyboard.type("sum(o")
+    options(pad)
+    pad.source.locator(".signature").wait_for()
+    while_typing = serious_violations()
+    press(pad, "ControlOrMeta+f")
+    pad.page.get_by_role("button", name="Editor commands").click()
+    options(pad)
+    in_panels = serious_violations()
+    press(pad, "Escape")
+    pad.source.get_by_role("button", name="close").click()
+    pad.page.evaluate("document.documentElement.style.colorScheme = ''")
+    assert while_typing + in_panels == []
+
+
+def test_on_a_phone_a_new_problem_does_not_cover_the_cursor(pad):
+    pad.page.set_viewport_size({"width": 390, "height": 800})
+    pad.open(PROGRAM).editor.press("ControlOrMeta+End")
+    pad.page.keyboard.type("?")
+    pad.wait().problems.get_by_role("listitem").first.wait_for()
+    expect(pad.source.locator(".cm-activeLine")).to_be_in_viewport(ratio=0.5, **PATIENCE)

@@ -22,7 +22,7 @@ function CommandsButton() {
   return (
     <button
       type="button"
-      class="quiet"
+      class="quiet editor-commands"
       aria-label="Editor commands"
       title="Outline, search, rename and other editor commands (F1)"
       onClick={async () => (await assistance())?.showCommands(editor)}

@@ -1,7 +1,7 @@
 """The rewrites on offer at the cursor: those of problems, of hidden lints, and a few more."""
 
 from waxpad.base.diagnostics import Edit, Fix
-from waxpad.ide.analysis import analyse
+from waxpad.ide.analysis import Analysis, analyse
 from waxpad.ide.host import host_function, import_edit
 from waxpad.ide.inlays import inlays
 from waxpad.workspace.snapshot import Snapshot
@@ -17,9 +17,8 @@ def fixes(snapshot: Snapshot, offset: int) -> list[Fix]:
     on_line.sort(key=lambda d: (d.severity != "error", max(d.start - offset, offset - d.end, 0)))
     found: list[Fix] = []
     for problem in on_line:
-        name = text[problem.start : problem.end]
-        if analysis and problem.code == "unknown-name" and (known := host_function("host", name)):
-            found.append(Fix(f"Import `{name}` from the host", (import_edit(analysis, known),)))
+        if analysis and problem.severity == "error":
+            found += _import_from_host(analysis, problem.start, problem.end)
         found += problem.fixes
     for inlay in inlays(snapshot, start, end):
         if "[" not in inlay.type and "(" not in inlay.type:  # Those have no name to write.
@@ -29,3 +28,12 @@ def fixes(snapshot: Snapshot, offset: int) -> list[Fix]:
     for fix in found:
         by_effect.setdefault(fix.edits, fix)
     return list(by_effect.values())
+
+
+def _import_from_host(analysis: Analysis, start: int, end: int) -> list[Fix]:
+    function = host_function("host", analysis.text[start:end])
+    if function is None or analysis.scope.ask("value", function.name):
+        return []
+    if not analysis.text.startswith("(", end) or analysis.occurrence_at(start):
+        return []
+    return [Fix(f"Import `{function.name}` from the host", (import_edit(analysis, function),))]

@@ -1,7 +1,7 @@
 """The types that `let` and `const` leave unwritten."""
 
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from waxpad.checker.cells import ERROR
 from waxpad.checker.typed import Declare
@@ -36,7 +36,7 @@ def inlays(snapshot: Snapshot, start: int, end: int) -> list[Inlay]:
 
 
 def _bindings(analysis: Analysis, number: int) -> list[tuple[ast.Name, str]]:
-    typed = [
+    typed: list[tuple[Any, Any]] = [
         (part.node.name, part.type.type)
         for part in analysis.top.parts_in.get(number, [])
         if isinstance(part.node, fields.Global) and part.type

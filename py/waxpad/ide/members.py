@@ -24,7 +24,7 @@ def members(cursor: Cursor, dot: int) -> list[Entry]:
         if isinstance(entity, MemoryInfo | TableInfo):
             return _storage_methods(scope, entity)
         for space in ("data", "elem") if entity is None else ():
-            if scope.ask(space, owner):  # type: ignore[arg-type]
+            if scope.ask(space, owner):
                 return [_method("drop", f"{space}.drop", [])]
     return _of_value(scope, cursor.type_before(dot))
 

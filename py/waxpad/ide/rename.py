@@ -28,7 +28,7 @@ class RenameError(Exception):
 def rename(snapshot: Snapshot, offset: int, name: str, workspace: Workspace | None = None) -> Fix:
     """Code that `#[if]` leaves out is renamed too. The snapshot's workspace makes it quicker."""
     analysis = analyse(snapshot)
-    target = analysis and analysis.occurrence_at(offset)
+    target = analysis.occurrence_at(offset) if analysis else None
     if analysis is None or target is None:
         raise RenameError("There is nothing to rename here.")
     old, new = target.name.text, _valid(name, is_label=target.key[0] == "label")

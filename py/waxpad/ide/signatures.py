@@ -47,10 +47,11 @@ def _callee(cursor: Cursor, opener: int) -> Entry | None:
         entity = scope.ask("tag" if before in ("throw", "suspend") else "value", name)
         entry = entity and entry_of_part(analysis, analysis.top.parts[entity.symbol])
         if entry is None or entry.params is not None:
-            return entry  # type: ignore[no-any-return]
+            return entry
     type = cursor.type_before(opener)
     shape = shape_of(scope, type)
     if not isinstance(shape, FuncType):
         return None
     declared = analysis.top.parts.get(type.heap)
-    return callable_entry(scope, name or "fn", "fn", shape, declared and declared.node.definition)
+    written = declared.node.definition if declared else None
+    return callable_entry(scope, name or "fn", "fn", shape, written)

@@ -10,6 +10,7 @@ import { folding } from "./folding";
 import { hover } from "./hover";
 import { indentation } from "./indentation";
 import { inlayTypes } from "./inlays";
+import { keepCursorInSight } from "./keep-in-sight";
 import { navigation } from "./navigation";
 import { prompts } from "./prompt";
 import { signatureHelp } from "./signature";
@@ -34,4 +35,5 @@ export const assistance: Extension = [
   signatureHelp,
   navigation,
   prompts,
+  keepCursorInSight,
 ];
