@@ -1,4 +1,4 @@
-"""The editor's help with writing. tests/ide has the cases; these show that each reaches the page."""
+"""That each kind of help with writing reaches the page. tests/ide has the cases."""
 
 from pathlib import Path
 
