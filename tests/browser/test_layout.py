@@ -43,8 +43,21 @@ def test_every_tab_and_tool_is_in_reach_even_beside_a_lesson(pad, width, height)
     pad.page.set_viewport_size({"width": width, "height": height})
     pad.follow("#lesson=ocaml-closures&part=exercise")
     assert pad.page.evaluate(OUT_OF_REACH) == []
+    headers = pad.page.locator(".pane-header").all()
+    assert max(header.bounding_box()["height"] for header in headers) < 50
     assert pad.page.get_by_role("banner").bounding_box()["height"] < 60
     assert pad.page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_the_step_view_takes_a_whole_column(pad):
+    pad.open(main_returning("1"))
+    pad.page.get_by_role("tab", name="Result").press("ArrowRight")
+    pad.wait()
+    source, module, output = (
+        pad.page.locator(f".pane-{name}").bounding_box() for name in ("source", "module", "output")
+    )
+    assert source["x"] == module["x"] < output["x"] and output["height"] > 800
+    assert pad.page.evaluate("document.activeElement.textContent") == "Step"
 
 
 def test_presenting_has_large_type_chosen_panes_and_a_clicker(pad):
@@ -56,6 +69,7 @@ def test_presenting_has_large_type_chosen_panes_and_a_clicker(pad):
     def type_size():
         return pad.editor.evaluate("e => parseFloat(getComputedStyle(e).fontSize)")
 
+    page.set_viewport_size({"width": 1024, "height": 768})
     pad.follow("#lesson=functions")
     usual = type_size()
     press("Present")
@@ -70,6 +84,7 @@ def test_presenting_has_large_type_chosen_panes_and_a_clicker(pad):
         page.get_by_role("heading", name="The operand stack").wait_for()
         assert pad.shown_result() == "84"
         assert page.evaluate(OUT_OF_REACH) == []
+        assert page.get_by_role("banner").bounding_box()["height"] < 60
         assert serious_violations(page, ".toolbar") == []
     finally:
         press("Stop presenting")

@@ -60,7 +60,7 @@ def test_the_link_has_the_call_and_is_shown_when_it_cannot_be_copied(pad, share)
 def test_a_bug_report_has_the_code_the_problems_and_the_result(pad, share):
     pad.open(PROGRAM, call="scale", args="21", defines="fast=true")
     report = share("Bug report").get_by_role("textbox").input_value()
-    assert re.match(r"\[Open in Waxpad\]\(http\S+#code=\S+\)\n", report)
+    assert re.search(r"\n\[Open in Waxpad\]\(http\S+#code=\S+\)\n", report)
     assert f"````wax\n{PROGRAM}````" in report
     assert re.search(r"4:\d+: warning: .*unused", report)
     assert "fast=true" in report and "scale(21)\n42" in report and "Chrome" in report

@@ -4,16 +4,16 @@ import { extensions } from "../editor/extensions";
 import { reactive } from "../editor/reactive";
 import { linkKeys, textKey } from "../links/keys";
 import { leadingActions } from "../shell/actions";
-import { layout } from "../shell/layout";
+import { isPresenting } from "../shell/layout";
 import { isLessonOpen, lessonId, lessonPart, packedCourse, withLessons } from "./state";
 import { TourButton } from "./TourButton";
 
-const isWrapped = computed(() => isLessonOpen.value && layout.value === "page");
+const isWrapped = computed(() => isLessonOpen.value || isPresenting.value);
 
 /** Adds this feature to the page's lists, before anything starts. */
 export function installLessons(): void {
   leadingActions.unshift(TourButton);
-  // A learner on a phone cannot follow code that scrolls sideways.
+  // The editor is narrow then, and learners and audiences should see all of each line.
   extensions.push(reactive(() => (isWrapped.value ? EditorView.lineWrapping : [])));
   linkKeys.push(
     textKey("lesson", lessonId),

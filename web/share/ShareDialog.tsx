@@ -69,7 +69,7 @@ export function ShareDialog({ onClose }: { onClose(): void }) {
         {way.value === "share-embed" && <Embed link={link} />}
         {way.value === "share-report" && (
           <Copyable label="Markdown" text={bugReport(link)}>
-            Markdown for an issue: the link, the code, what came of it, and your browser.
+            Markdown for an issue: the code, what came of it, your browser, and the link.
           </Copyable>
         )}
       </div>

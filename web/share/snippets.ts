@@ -33,12 +33,12 @@ export function bugReport(link: string): string {
     Console: entry ? shown("console") : "",
   };
   return [
-    `[Open in Waxpad](${link})`,
     fenced(text.value.toString(), language.value.id),
     ...Object.entries(sections).flatMap(([title, content]) =>
       content ? [`**${title}**`, fenced(content, "text")] : [],
     ),
-    `Waxpad compiler ${version}, in ${navigator.userAgent}\n`,
+    `Waxpad compiler ${version}, in ${navigator.userAgent}`,
+    `[Open in Waxpad](${link})\n`,
   ].join("\n\n");
 }
 

@@ -1,8 +1,10 @@
-import type { Signal } from "@preact/signals";
+import { type Signal, signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { Asleep } from "../embed/Asleep";
 import { isCompilerWanted } from "../embed/mode";
+import { picture } from "../run/state";
 import { SourcePane } from "../source/SourcePane";
+import { programsLoaded } from "../source/state";
 import { layout, type PaneName, shownPanes } from "./layout";
 import { lazyView } from "./lazy-view";
 import { paneShare, Splitter } from "./Splitter";
@@ -41,6 +43,13 @@ const DIVISIONS = {
   tall: [across("source", "source-width-of-tall", 44), down("source", "source-height-of-tall", 60)],
 };
 
+const moduleHeightOverCanvas = down("module", "module-height-over-canvas", 24);
+/** The last program to draw. It keeps its room, so that the panes stay still while it is edited. */
+const drawingProgram = signal(-1);
+picture.subscribe((drawn) => {
+  if (drawn) drawingProgram.value = programsLoaded.peek();
+});
+
 const LessonPanes = lazyView(async () => (await import("../lessons/LessonPanes")).LessonPanes);
 
 export function Panes() {
@@ -49,7 +58,9 @@ export function Panes() {
   const hasAll = shows("source") && shows("module") && shows("result");
   const isTall = hasAll && layout.value !== "page" && outputView.value === "step";
   const arrangement = isTall ? "tall" : layout.value;
-  const [outer, inner] = DIVISIONS[arrangement];
+  const [outer, usualInner] = DIVISIONS[arrangement];
+  const hasDrawn = drawingProgram.value === programsLoaded.value;
+  const inner = arrangement === "two" && hasDrawn ? moduleHeightOverCanvas : usualInner;
   const module =
     shows("module") &&
     (isCompilerWanted.value ? (
