@@ -4,10 +4,10 @@ import { PresenterControls } from "./Presenter";
 
 export function Toolbar() {
   return (
-    <header class="toolbar">
+    <header class="toolbar" data-crowded={isPresenting.value || layout.value === "page"}>
       <h1 class="brand">
         <img src="icon.svg" alt="" width="26" height="26" />
-        <span class={isPresenting.value ? "visually-hidden" : "wide-only"}>Waxpad</span>
+        <span class="wide-only">Waxpad</span>
       </h1>
       {leadingActions.map((Action, index) => (
         <Action key={index} />
