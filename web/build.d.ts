@@ -15,10 +15,10 @@ declare module "waxpad:workers" {
 declare module "waxpad:python" {
   /** Changes whenever the compiler or the Python beneath it does. */
   export const version: string;
-  /** Pyodide's script and binary, the trimmed library, and the zip of our package and Lark. */
-  export const python: Readonly<Record<"runtime" | "wasm" | "stdlib" | "image", BuiltAsset>>;
-  /** The folder in Pyodide's file system into which `python.image` is to be unpacked. */
-  export const sitePackages: string;
+  /** Pyodide's script and binary, and the zip of the Python modules that a first compile needs. */
+  export const python: Readonly<Record<"runtime" | "wasm" | "image", BuiltAsset>>;
+  /** The compiler's answers about each example, with the length of its text. */
+  export const recordings: readonly { url: string; length: number }[];
   /** Options for `loadPyodide` that keep all its requests on this site. */
   export const pyodideOptions: NonNullable<Parameters<typeof import("pyodide").loadPyodide>[0]>;
 }

@@ -1,36 +1,57 @@
 """The archives that the page downloads. The same files always give the same bytes."""
 
-import lzma
 import marshal
 import zipfile
-from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
+import zlib
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
-_XZ = [{"id": lzma.FILTER_LZMA2, "dict_size": 1 << 20, "pb": 0}]
+from waxpad_build.cache import digest
+
+# What Python imports before in_pyodide/sitecustomize.py can take over.
+_BEFORE_PACKS = (
+    "sitecustomize.pyc",
+    *(f"encodings/{name}.pyc" for name in ("__init__", "aliases", "utf_8")),
+)
 
 
-def write_zip(path: Path, files: Mapping[str, bytes]) -> None:
-    with zipfile.ZipFile(path, "w") as archive:
-        for name in sorted(files):
-            method = zipfile.ZIP_STORED if name.endswith(".xz") else zipfile.ZIP_DEFLATED
-            archive.writestr(zipfile.ZipInfo(name), files[name], method, 9)
+def write_archives(
+    files: Mapping[str, bytes], first: Collection[str], out: Path, level: int = 9
+) -> None:
+    """Writes python.zip, which holds the modules named in `first`, and packs/ for the others."""
+    packs: dict[str, dict[str, bytes]] = {"first": {}}
+    for name in sorted(files.keys() - _BEFORE_PACKS):
+        module = name if name.endswith(".pyc") else _package_of(name, files)
+        packs.setdefault("first" if module in first else _layer_of(name), {})[name] = files[name]
+    first_pack = packs.pop("first")
+    catalogue: dict[str, str] = {}
+    (out / "packs").mkdir()
+    for layer, contents in packs.items():
+        pack = _packed(contents, level)
+        file_name = f"{layer}-{digest(pack)}.pack"
+        (out / "packs" / file_name).write_bytes(pack)
+        catalogue |= dict.fromkeys(contents, file_name)
+    first_pack["catalogue"] = marshal.dumps(catalogue, 2)
+    with zipfile.ZipFile(out / "python.zip", "w") as archive:
+        for name in _BEFORE_PACKS:
+            archive.writestr(zipfile.ZipInfo(name), files[name], zipfile.ZIP_DEFLATED, 9)
+        archive.writestr(zipfile.ZipInfo("first.pack"), _packed(first_pack, level))
 
 
-def packed(files: Mapping[str, bytes]) -> dict[str, bytes]:
-    """Lark and each of our layers become one file, which in_pyodide/sitecustomize.py reads."""
-    loose: dict[str, bytes] = {}
-    packs: dict[str, dict[str, bytes]] = {}
-    for name in sorted(files):
-        package = name.split("/")[: 2 if name.startswith("waxpad/") else 1]
-        if "/".join([*package, "__init__.pyc"]) in files:
-            packs.setdefault(".".join([*package, "xz"]), {})[name] = files[name]
-        else:
-            loose[name] = files[name]
-    with ThreadPoolExecutor() as pool:
-        return loose | dict(zip(packs, pool.map(_compressed, packs.values()), strict=True))
+def _package_of(data_file: str, files: Collection[str]) -> str:
+    folder = data_file.rpartition("/")[0]
+    while folder and f"{folder}/__init__.pyc" not in files:
+        folder = folder.rpartition("/")[0]
+    return f"{folder}/__init__.pyc"
 
 
-def _compressed(files: dict[str, bytes]) -> bytes:
+def _layer_of(name: str) -> str:
+    top, *rest = name.split("/")
+    if top == "waxpad":
+        return rest[0] if len(rest) > 1 else top
+    return "lark" if top == "lark" else "library"
+
+
+def _packed(files: dict[str, bytes], level: int) -> bytes:
     # Later versions of the format depend on which objects happen to be shared.
-    return lzma.compress(marshal.dumps(files, 2), check=lzma.CHECK_CRC32, filters=_XZ)
+    return zlib.compress(marshal.dumps(files, 2), level)

@@ -9,22 +9,25 @@ from typing import Any, NamedTuple
 
 from hatchling.builders.wheel import WheelBuilder
 
-from waxpad_build.archives import packed, write_zip
-from waxpad_build.cache import cache_folder, digest, prune, stage
+from waxpad_build.archives import write_archives
+from waxpad_build.cache import cache_folder, digest, prune, source_files, stage
 from waxpad_build.environment import download_wheels, run_node
 from waxpad_build.in_pyodide.modules import module_name
 from waxpad_build.project import HERE, NPM_LOCK, PACKAGE, ROOT, say
 from waxpad_build.trim import needed_modules
 
+_EXAMPLES = ROOT / "static" / "examples"
+
 
 class Image(NamedTuple):
-    stdlib: Path
-    """The zip that Pyodide takes as its standard library."""
-    package: Path
-    """A zip of our package and Lark, to unpack into `site_packages`."""
+    archive: Path
+    """The zip that Pyodide takes as its standard library; it has all that a first compile needs."""
+    packs: Path
+    """The folder of the packs that are downloaded on first use."""
+    recordings: list[str]
+    """The compiler's answers about each example, as JSON."""
     files: Path
     """The folder of our precompiled package."""
-    site_packages: str
     wheels: Path
     """The folder of the third-party wheels that went in."""
 
@@ -50,17 +53,14 @@ def build_image() -> Image:
         digest(library.name, PACKAGE, Path(__file__)),
         lambda out: _compile_package(pyproject, library, out),
     )
-    facts = json.loads((library / "imports.json").read_bytes())
-    ours = json.loads((package / "imports.json").read_bytes())
-    modules = needed_modules(facts["imports"], [*ours, "sitecustomize"], facts["started_with"])
-    files = package / "files"
+    recipe = (HERE / name for name in ("archives.py", "trim.py", "node/rehearse.mjs"))
     archives = stage(
         "archives",
-        digest(package.name, HERE / "archives.py", *sorted(modules)),
-        lambda out: _write_archives(library, modules, files, out),
+        digest(package.name, _EXAMPLES, *recipe),
+        lambda out: _write_archives(library, package, out),
     )
-    stdlib = archives / "stdlib.zip"
-    return Image(stdlib, archives / "package.zip", files, facts["site_packages"], wheels)
+    recordings = json.loads((archives / "facts.json").read_bytes())["recordings"]
+    return Image(archives / "python.zip", archives / "packs", recordings, package / "files", wheels)
 
 
 def _compile_library(wheels: Path, out: Path) -> None:
@@ -93,13 +93,32 @@ def _build_compiler_wheel(pyproject: dict[str, Any], into: Path) -> None:
     list(WheelBuilder(str(ROOT), config=config).build(directory=str(into), versions=["standard"]))
 
 
-def _write_archives(library: Path, modules: set[str], package_files: Path, out: Path) -> None:
+def _write_archives(library: Path, package: Path, out: Path) -> None:
     with zipfile.ZipFile(library / "library.zip") as whole:
-        kept = [n for n in whole.namelist() if n.endswith(".pyc") and module_name(n) in modules]
-        stdlib = {name: whole.read(name) for name in kept if not name.startswith("lark/")}
-        files = {name: whole.read(name) for name in kept if name.startswith("lark/")}
-    for path in package_files.rglob("*"):
+        others = {name: whole.read(name) for name in whole.namelist() if name.endswith(".pyc")}
+    ours = {"sitecustomize.pyc": (library / "sitecustomize.pyc").read_bytes()}
+    for path in (package / "files").rglob("*"):
         if path.is_file():
-            files[path.relative_to(package_files).as_posix()] = path.read_bytes()
-    write_zip(out / "stdlib.zip", stdlib)
-    write_zip(out / "package.zip", packed(files))
+            ours[path.relative_to(package / "files").as_posix()] = path.read_bytes()
+
+    first = _rehearse(others | ours, out)
+    modules = needed_modules(
+        json.loads((library / "imports.json").read_bytes()),
+        [*json.loads((package / "imports.json").read_bytes()), "encodings.utf_8"],
+        map(module_name, first),
+    )
+    kept = {name: content for name, content in others.items() if module_name(name) in modules}
+    write_archives(kept | ours, first, out)
+
+
+def _rehearse(files: dict[str, bytes], out: Path) -> set[str]:
+    """Opens the examples in the page's Python; the modules that it needed for those in Wax."""
+    with tempfile.TemporaryDirectory() as scratch:
+        write_archives(files, files, Path(scratch), level=0)
+        job: dict[str, object] = {
+            "stdLibURL": Path(scratch, "python.zip"),
+            "examples": [str(path) for path in source_files(_EXAMPLES)],
+            "out": out,
+        }
+        run_node("compile the examples", "rehearse.mjs", job)
+    return set(json.loads((out / "facts.json").read_bytes())["first"])

@@ -19,7 +19,7 @@ def build_site(into: Path) -> None:
     """Replace the folder with the site."""
     image = build_image()
     inputs = (ROOT / "web", _STATIC, NPM_LOCK, ROOT / "tsconfig.json", ROOT / "LICENSE", HERE)
-    key = digest(image.stdlib, image.package, ROOT / "NOTICE", *inputs)
+    key = digest(image.archive, *image.recordings, ROOT / "NOTICE", *inputs)
     site = stage("site", key, lambda out: _assemble(image, out))
     if into.exists():
         shutil.rmtree(into)
@@ -34,17 +34,19 @@ def _assemble(image: Image, out: Path) -> None:
     python = {
         "runtime": _add_asset(out, runtime, f"{folder}/{runtime.name}"),
         "wasm": _add_asset(out, wasm, f"{folder}/{wasm.name}"),
-        "stdlib": _add_asset(out, image.stdlib, f"stdlib-{digest(image.stdlib)}.zip"),
-        "image": _add_asset(out, image.package, f"waxpad-{digest(image.package)}.zip"),
+        "image": _add_asset(out, image.archive, f"python-{digest(image.archive)}.zip"),
     }
+    for pack in source_files(image.packs):
+        _add_asset(out, pack, pack.name)
     with tempfile.TemporaryDirectory() as scratch:
         report = Path(scratch, "report.json")
         job: dict[str, object] = {
             "out": out,
             "report": report,
             "python": python,
+            "fonts": _subset_fonts(),
             "version": digest(json.dumps(python)),
-            "sitePackages": image.site_packages,
+            "recordings": [_add_recording(out, recording) for recording in image.recordings],
             "lockInfo": json.loads((pyodide / "pyodide-lock.json").read_bytes())["info"],
         }
         run_node("bundle the page", "bundle.mjs", job)
@@ -54,8 +56,30 @@ def _assemble(image: Image, out: Path) -> None:
     for path in source_files(_STATIC):
         if path not in bundled:
             _copy(path, out / path.relative_to(_STATIC))
-    (out / "index.html").write_bytes(_index(bundle["styles"], bundle["scripts"]).encode())
     (out / "notices.txt").write_bytes(notices(bundle["inputs"], image.wheels).encode())
+    files = [path.relative_to(out).as_posix() for path in source_files(out)]
+    deployment = digest(out, ROOT / "web" / "offline")
+    (out / "index.html").write_bytes(_index(bundle, deployment).encode())
+    on_demand = [f"assets/{name}" for name in bundle["onDemand"]]
+    always = [name for name in files if name not in (*on_demand, "index.html")]
+    job = {"out": out, "deployment": {"id": deployment, "files": always, "onDemand": on_demand}}
+    run_node("bundle the service worker", "bundle_service_worker.mjs", job)
+
+
+def _subset_fonts() -> Path:
+    packages = json.loads(NPM_LOCK.read_bytes())["packages"]
+    versions = [package["integrity"] for name, package in packages.items() if "font" in name]
+    key = digest(HERE / "node" / "subset_fonts.mjs", *versions)
+    return stage(
+        "fonts", key, lambda out: run_node("cut down the fonts", "subset_fonts.mjs", {"out": out})
+    )
+
+
+def _add_recording(out: Path, recording: str) -> dict[str, object]:
+    name = f"recording-{digest(recording)}.json"
+    (out / "assets" / name).write_bytes(recording.encode())
+    utf16 = json.loads(recording)["text"].encode("utf-16-le")
+    return {"name": name, "length": len(utf16) // 2}
 
 
 def _add_asset(out: Path, source: Path, name: str) -> dict[str, object]:
@@ -68,13 +92,18 @@ def _copy(source: Path, target: Path) -> None:
     shutil.copyfile(source, target)
 
 
-def _index(styles: list[str], scripts: list[str]) -> str:
+def _index(bundle: dict[str, list[str]], deployment: str) -> str:
     template = (_STATIC / "index.html").read_text(encoding="utf-8")
     if _HEAD not in template:
         raise BuildError(f"static/index.html has no {_HEAD} to mark the place of the scripts")
-    main, *chunks = scripts
+    main, *chunks = bundle["scripts"]
+    early, *early_chunks = bundle["earlyScripts"]
+    chunks = [name for name in chunks if name not in early_chunks]
     tags = [
-        *(f'<link rel="stylesheet" href="assets/{name}">' for name in styles),
+        f'<meta name="waxpad-deployment" content="{deployment}">',
+        f'<script type="module" async src="assets/{early}"></script>',
+        *(f'<link rel="modulepreload" href="assets/{name}">' for name in early_chunks),
+        *(f'<link rel="stylesheet" href="assets/{name}">' for name in bundle["styles"]),
         *(f'<link rel="modulepreload" href="assets/{name}">' for name in chunks),
         f'<script type="module" src="assets/{main}"></script>',
     ]

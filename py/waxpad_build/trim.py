@@ -19,7 +19,7 @@ _IMPORTED_FROM_C = (
 def needed_modules(
     library: Mapping[str, Imports], ours: Iterable[str], started_with: Iterable[str]
 ) -> set[str]:
-    """What our package's imports (`ours`) and Pyodide's start can reach in the library.
+    """What our package's imports (`ours`) can reach in the library, and what Python starts with.
 
     Every import counts, lazy ones too, in our package, in Lark, and in each standard module that
     either of them names. Further out only the imports at load time count, since following them
@@ -34,7 +34,7 @@ def needed_modules(
         named |= more
     direct = {module for name in named for module in _with_parents(name) if module in library}
     lazy = [name for module in direct for name in library[module]["lazy"]]
-    return _loaded_by(library, [*named, *lazy, *started_with])
+    return _loaded_by(library, [*named, *lazy]) | (library.keys() & started_with)
 
 
 def _loaded_by(library: Mapping[str, Imports], names: Iterable[str]) -> set[str]:

@@ -1,16 +1,14 @@
-// Starts Pyodide from a built site's two archives, and runs the Python on standard input.
+// Starts Pyodide from a built site's zip, and runs the Python on standard input.
 import { readFileSync } from "node:fs";
-import { unzipSync } from "fflate";
+import path from "node:path";
 import { loadPyodide } from "pyodide";
 
-const [stdLibURL, image] = process.argv.slice(2);
+const [stdLibURL] = process.argv.slice(2);
 const pyodide = await loadPyodide({ stdLibURL });
-const sitePackages = pyodide.runPython("import site; site.getsitepackages()[0]");
-for (const [name, data] of Object.entries(unzipSync(readFileSync(image)))) {
-  const path = `${sitePackages}/${name}`;
-  pyodide.FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
-  pyodide.FS.writeFile(path, data);
-}
+pyodide.pyimport("sitecustomize").packs.attach((name) => {
+  console.log(`downloaded ${name.split("-")[0]}`);
+  return new Uint8Array(readFileSync(path.join(path.dirname(stdLibURL), name)));
+});
 try {
   pyodide.runPython(readFileSync(0, "utf8"));
 } catch (error) {

@@ -1,8 +1,10 @@
 import ast
 import gzip
+import marshal
 import re
 import subprocess
 import zipfile
+import zlib
 from pathlib import Path
 
 import pytest
@@ -18,36 +20,39 @@ SHIPPED = [
 
 
 @pytest.fixture(scope="module")
-def archives(site_dir):
-    (stdlib,) = site_dir.glob("assets/stdlib-*.zip")
-    (image,) = site_dir.glob("assets/waxpad-*.zip")
-    return stdlib, image
+def image(site_dir):
+    (archive,) = site_dir.glob("assets/python-*.zip")
+    return archive
 
 
-def run_in_image(archives, script):
-    command = ["node", Path(__file__).with_name("run_in_image.mjs"), *archives]
+def run_in_image(image, script):
+    command = ["node", Path(__file__).with_name("run_in_image.mjs"), image]
     done = subprocess.run(command, input=script, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return done.stdout
 
 
-def test_the_library_is_trimmed_bytecode(archives):
-    names = zipfile.ZipFile(archives[0]).namelist()
-    assert {Path(name).suffix for name in names} == {".pyc"}
-    assert [name for name in names if name.startswith(("micropip", "unittest", "pydoc"))] == []
+def test_the_library_is_trimmed_bytecode(image):
+    first = marshal.loads(zlib.decompress(zipfile.ZipFile(image).read("first.pack")))
+    names = [*first, *marshal.loads(first["catalogue"])]
+    assert "json/__init__.pyc" in first and "lark/__init__.pyc" in names
+    assert [name for name in names if name.endswith(".py")] == []
+    unwanted = ("micropip", "unittest", "pydoc", "asyncio", "ssl")
+    assert [name for name in names if name.startswith(unwanted)] == []
 
 
-def test_a_layer_is_unpacked_when_it_is_first_imported(archives):
+def test_a_layer_is_downloaded_when_it_is_first_imported(image):
     script = """
-import os, waxpad.base.spans
-before = os.listdir(waxpad.__path__[0])
-import waxpad.machine.errors
-print("machine" in before, waxpad.machine.errors.__file__.rpartition("/")[2])
+from waxpad.bridge.opening import record
+print(record("#[export] fn f() -> i32 { 1; }", "wax")["compiled"]["counts"]["error"])
+import waxpad.decompile.names, waxpad.decompile.lift
 """
-    assert run_in_image(archives, script) == "False errors.pyc\n"
+    before, *downloads = run_in_image(image, script).splitlines()
+    assert before == "0"
+    assert downloads.count("downloaded decompile") == 1 and "downloaded lark" not in downloads
 
 
-def test_every_import_in_our_package_works_on_the_trimmed_library(archives):
+def test_every_import_in_our_package_works_on_the_trimmed_library(image):
     modules = {module_name(path.relative_to(PACKAGE.parent).as_posix()) for path in SHIPPED}
     for path in SHIPPED:
         for node in ast.walk(ast.parse(path.read_bytes())):
@@ -56,15 +61,16 @@ def test_every_import_in_our_package_works_on_the_trimmed_library(archives):
             elif isinstance(node, ast.ImportFrom) and not node.level:
                 modules.add(node.module)
     script = f"""
-import importlib, pathlib, traceback, waxpad
+import importlib, os, traceback, waxpad
 from waxpad.base.grammars import load_parser, precompile
 for name in {sorted(modules - {"_typeshed"})}:
     importlib.import_module(name)
-package = pathlib.Path(waxpad.__file__).parent
-shipped = set(package.rglob("*"))
-assert ".lark" in (kinds := {{path.suffix for path in shipped}}) and ".py" not in kinds
+(package,) = waxpad.__path__
+files = lambda: {{name for _, _, names in os.walk(package) for name in names}}
+shipped = files()
+assert {{"wax.lark", "lambda.lark"}} <= shipped
 precompile(package)
-assert set(package.rglob("*")) == shipped, "the shipped tables were not the ones wanted"
+assert files() == shipped, "the shipped tables were not the ones wanted"
 # These import more of the library behind our back.
 assert len(str(7**4000)) == 3381 and "\\u00e9".encode("unicode_escape")
 try:
@@ -72,7 +78,7 @@ try:
 except OSError:
     print(traceback.format_exc())
 """
-    traceback = run_in_image(archives, script)
+    traceback = run_in_image(image, script)
     assert re.search(r'waxpad/base/grammars.py", line \d+, in load_parser', traceback)
 
 
@@ -81,7 +87,7 @@ def test_the_download_before_the_first_compile_is_small(site_dir, site_url, cont
     context.on("request", lambda request: fetched.add(request.url.partition("#")[0]))
     page = context.new_page()
     page.goto(site_url)
-    page.wait_for_selector("body[data-compiler=ready]")
+    page.wait_for_selector("body[data-compiler=ready][data-state=ready]")
     names = [url.removeprefix(site_url) or "index.html" for url in fetched if site_url in url]
     sizes = {name: len(gzip.compress((site_dir / name).read_bytes(), 6)) for name in names}
     python = sum(size for name, size in sizes.items() if re.search(r"/pyodide-|\.zip$", name))

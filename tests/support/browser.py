@@ -68,11 +68,14 @@ def browser(launch_chromium):
 
 @pytest.fixture
 def new_context(browser):
-    """Makes fresh profiles. The test fails if one of them asks for anything off this machine."""
+    """Makes fresh profiles. The test fails if one of them asks for anything off this machine.
+
+    They have no service worker unless it is asked for, since it would hide requests from `route`.
+    """
     contexts, requested = [], []
 
     def make(**options):
-        context = browser.new_context(**options)
+        context = browser.new_context(**{"service_workers": "block", **options})
         context.set_default_timeout(TIMEOUT_MS)
         context.on("request", lambda request: requested.append(urlsplit(request.url)))
         contexts.append(context)

@@ -7,7 +7,8 @@ import { Connection, type Job } from "./connection";
 import { forgetSentText, recordChanges, updateJob, workerHas } from "./document";
 import type { Response } from "./protocol";
 import { watchedQueries } from "./query";
-import { compilerStatus, downloadedFraction, type Input, input } from "./state";
+import { findRecording, type Recording, recordedResponse } from "./recordings";
+import { compiled, compilerStatus, downloadedFraction, type Input, input, recompile } from "./state";
 
 const BASE_PATIENCE_MS = 15_000;
 const PATIENCE_MS_PER_CHARACTER = 0.25;
@@ -20,6 +21,8 @@ let waitingJobs: Job[] = [];
 let batchInput: Input | null = null;
 /** A text that kills the worker twice is not sent a third time. */
 let deaths: { input: Input | null; count: number; reason: string } | null = null;
+/** The search for a recording of a text, while no worker has started. */
+let playback: { input: Input; recording?: Recording | null } | null = null;
 
 export function startCompiler(): void {
   changeListeners.push(recordChanges);
@@ -53,18 +56,52 @@ function connect(): void {
       compilerStatus.value = "ready";
       sendBatch();
     },
+    missing() {
+      showNotice("compiler", {
+        tone: "error",
+        text: "A part of the compiler could not be downloaded. Your text is safe.",
+        action: { label: "Retry", run: askAllAgain },
+      });
+    },
     dead: replaceWorker,
   });
 }
 
+function askAllAgain(): void {
+  dismissNotice("compiler");
+  recompile();
+}
+
+/** Answers what it can from a recording of the text, if there is one. */
+function playRecording(): void {
+  const wanted = input.peek();
+  if (playback?.input !== wanted) {
+    const search: typeof playback = { input: wanted };
+    playback = search;
+    findRecording(wanted).then((recording) => {
+      search.recording = recording;
+      sendBatch();
+    });
+  }
+  const { recording } = playback;
+  if (!recording?.compiled) return;
+  if (compiled.peek()?.input !== wanted) compiled.value = { ...recording.compiled, input: wanted };
+  for (const query of watchedQueries.peek()) {
+    query.answerFrom((request) => recordedResponse(recording, request));
+  }
+}
+
 /** Nothing is queued while the worker is busy: a batch is made of what is wanted by then. */
 function sendBatch(): void {
+  if (!connection?.started && !batchInput) playRecording();
   if (!connection?.isIdle) return;
+  // The first worker need not repeat what was played back, which would run the program again.
+  const isFirstBatch = !batchInput;
   batchInput = input.peek();
   const jobs: Job[] = [];
   if (!workerHas(batchInput)) {
     jobs.push(updateJob(batchInput));
-    for (const query of watchedQueries.peek()) query.askAgain();
+    if (!isFirstBatch) for (const query of watchedQueries.peek()) query.askAgain();
   }
   jobs.push(...watchedQueries.peek().flatMap((query) => query.nextJob() ?? []), ...waitingJobs);
   waitingJobs = [];
@@ -72,7 +109,10 @@ function sendBatch(): void {
     forgetSentText();
     for (const job of jobs) job.done({ value: null, failure: deaths.reason });
   } else if (jobs.length > 0) {
-    connection.send(jobs, BASE_PATIENCE_MS + batchInput.text.length * PATIENCE_MS_PER_CHARACTER);
+    // A binary's text is short, so bytes count too.
+    const sent = Math.max(0, ...jobs.map((job) => job.request.bytes?.length ?? 0));
+    const size = batchInput.text.length + (compiled.peek()?.size ?? 0) + sent;
+    connection.send(jobs, BASE_PATIENCE_MS + size * PATIENCE_MS_PER_CHARACTER);
   }
 }
 

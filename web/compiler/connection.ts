@@ -1,4 +1,4 @@
-import { workers } from "waxpad:workers";
+import { takeWorker } from "./early-worker";
 import type { FromCompiler, Request, Response } from "./protocol";
 
 /** An idle worker confirms a batch at once, so silence means that the browser ended it. */
@@ -13,6 +13,8 @@ export interface Job {
 
 interface Events {
   progress(fraction: number): void;
+  /** A part of the compiler could not be downloaded, so the present job will fail. */
+  missing?(): void;
   /** The worker can take a batch. */
   idle(): void;
   /** The worker is gone. The first of the jobs is the one that it was working on. */
@@ -21,15 +23,21 @@ interface Events {
 
 /** The life of one compiler worker, which has at most one batch at a time. */
 export class Connection {
-  private readonly worker = new Worker(workers.compiler.url, { type: "module" });
+  private readonly worker: Worker;
   private jobs: Job[] = [];
   private watchdog = 0;
   private patienceMs = 0;
   started = false;
 
   constructor(private readonly events: Events) {
-    this.worker.onmessage = ({ data }: MessageEvent<FromCompiler>) => this.receive(data);
-    this.worker.onerror = (event) => this.kill(event.message ?? "its script did not load");
+    const { worker, events: earlier } = takeWorker();
+    const hear = (event: MessageEvent<FromCompiler> | ErrorEvent) => {
+      if (event instanceof MessageEvent) this.receive(event.data);
+      else this.kill(event.message ?? "its script did not load");
+    };
+    this.worker = worker;
+    worker.onmessage = worker.onerror = hear;
+    queueMicrotask(() => earlier.forEach(hear));
   }
 
   get isIdle(): boolean {
@@ -59,6 +67,9 @@ export class Connection {
     switch (message.kind) {
       case "progress":
         this.events.progress(message.fraction);
+        return;
+      case "missing":
+        this.events.missing?.();
         return;
       case "dead":
         this.kill(message.reason);

@@ -1,7 +1,7 @@
 import { computed, signal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
 import type { Job } from "./connection";
-import type { Response } from "./protocol";
+import type { Request, Response } from "./protocol";
 import { type Input, input } from "./state";
 
 /**
@@ -61,6 +61,16 @@ export class Query<T> {
       request: { method: this.method, params: question.params },
       done: (response) => this.receive(question, response as Response<T>),
     };
+  }
+
+  /** Takes the answer from elsewhere than the worker, if `find` has it. */
+  answerFrom(find: (request: Request) => Response | null): void {
+    const question = this.question.peek();
+    if (question === this.asked) return;
+    const response = find({ method: this.method, params: question.params });
+    if (!response) return;
+    this.asked = question;
+    this.receive(question, response as Response<T>);
   }
 
   askAgain(): void {

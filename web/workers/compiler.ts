@@ -21,7 +21,10 @@ function serve(bridge: Bridge, batch: Request[]): void {
   }
 }
 
-loadBridge((fraction) => post({ kind: "progress", fraction })).then((bridge) => {
+loadBridge({
+  progress: (fraction) => post({ kind: "progress", fraction }),
+  missing: () => post({ kind: "missing" }),
+}).then((bridge) => {
   self.onmessage = ({ data }: MessageEvent<Request[]>) => {
     try {
       serve(bridge, data);

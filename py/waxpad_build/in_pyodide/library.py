@@ -1,6 +1,6 @@
 """Precompiles the whole standard library, micropip and Lark, and records their imports.
 
-/wheels holds micropip and Lark. /out gets library.zip and imports.json.
+/wheels holds micropip and Lark. /out gets library.zip, imports.json and sitecustomize.pyc.
 """
 
 import importlib
@@ -14,7 +14,7 @@ from pathlib import Path
 from waxpad_build.in_pyodide.modules import Imports, find_imports, module_name, to_bytecode
 
 
-async def main(started_with: list[str]) -> None:
+async def main() -> None:
     warnings.simplefilter("ignore", SyntaxWarning)
     site_packages = Path(sysconfig.get_path("purelib"))
     (micropip_wheel,) = Path("/wheels").glob("micropip-*.whl")
@@ -26,7 +26,6 @@ async def main(started_with: list[str]) -> None:
 
     with zipfile.ZipFile(next(path for path in sys.path if path.endswith(".zip"))) as stock:
         files = {name: stock.read(name) for name in stock.namelist() if name.endswith(".py")}
-    files["sitecustomize.py"] = Path(__file__).with_name("sitecustomize.py").read_bytes()
     for path in site_packages.rglob("*"):
         if path.suffix in (".py", ".lark"):
             files[path.relative_to(site_packages).as_posix()] = path.read_bytes()
@@ -43,5 +42,7 @@ async def main(started_with: list[str]) -> None:
                 imports[module_name(name)] = find_imports(content, name, ours=False)
             else:
                 library.writestr(name, content)
-    facts = {"imports": imports, "started_with": started_with, "site_packages": str(site_packages)}
-    Path("/out/imports.json").write_text(json.dumps(facts))
+    importer = Path(__file__).with_name("sitecustomize.py").read_bytes()
+    bytecode = to_bytecode(importer, "sitecustomize.py", optimize=2, signatures=False)
+    Path("/out/sitecustomize.pyc").write_bytes(bytecode)
+    Path("/out/imports.json").write_text(json.dumps(imports))

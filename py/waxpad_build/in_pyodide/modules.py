@@ -9,6 +9,7 @@ from typing import TypedDict
 
 # Functions that only a person at a terminal calls; they import argparse, doctest and the like.
 _TERMINAL_ENTRY_POINT = re.compile(r"_?(main|test|test_generator|parse_args)")
+_DOCUMENTED = ast.Module, ast.ClassDef, ast.FunctionDef
 _UNCHECKED_HASH = (1).to_bytes(4, "little")
 
 
@@ -24,7 +25,8 @@ def module_name(path: str) -> str:
 def to_bytecode(source: bytes, path: str, *, optimize: int, signatures: bool) -> bytes:
     """The content of a .pyc file that needs no source beside it.
 
-    Without `signatures`, functions lose their annotations, each set of which is a code object.
+    Without `signatures`, functions lose their annotations, each set of which is a code object,
+    and all docstrings go.
     """
     tree = ast.parse(source, path)
     for node in () if signatures else ast.walk(tree):
@@ -32,6 +34,8 @@ def to_bytecode(source: bytes, path: str, *, optimize: int, signatures: bool) ->
             node.returns = None
         elif isinstance(node, ast.arg):
             node.annotation = None
+        if isinstance(node, _DOCUMENTED) and ast.get_docstring(node):
+            node.body = node.body[1:] or [ast.copy_location(ast.Pass(), node.body[0])]
     code = compile(tree, path, "exec", dont_inherit=True, optimize=optimize)
     source_hash = importlib.util.source_hash(source)
     return importlib.util.MAGIC_NUMBER + _UNCHECKED_HASH + source_hash + marshal.dumps(code)

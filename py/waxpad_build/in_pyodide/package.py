@@ -18,7 +18,7 @@ from typing import Any
 from waxpad_build.in_pyodide.modules import find_imports, to_bytecode
 
 
-async def main(started_with: list[str]) -> None:
+async def main() -> None:
     site_packages = Path(sysconfig.get_path("purelib"))
     (wheel,) = Path("/wheels").glob("waxpad-*.whl")
     await importlib.import_module("micropip").install(f"emfs:{wheel}", deps=False)

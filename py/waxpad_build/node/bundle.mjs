@@ -1,9 +1,12 @@
 // Bundles the workers, then the page, into OUT/assets. web/build.d.ts describes what they are given.
-import { existsSync, readdirSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import * as esbuild from "esbuild";
 
-const { out, report, python, version, sitePackages, lockInfo } = JSON.parse(process.argv[2]);
+const { out, report, python, fonts, version, recordings, lockInfo } = JSON.parse(process.argv[2]);
+const EARLY = "web/compiler/early-worker.ts";
+// Too large to download for a visitor who may never open it.
+const ON_DEMAND = /node_modules\/binaryen\//;
 const assets = path.join(out, "assets");
 
 // Every script lands directly in assets/, so one relative address serves them all.
@@ -18,13 +21,14 @@ const assetTable = (files) =>
 const generated = {
   "waxpad:python": `
     export const version = ${JSON.stringify(version)};
-    export const sitePackages = ${JSON.stringify(sitePackages)};
+    export const recordings = /* @__PURE__ */ ${JSON.stringify(recordings.map(Object.values))}
+      .map(([name, length]) => ({url: new URL(name, import.meta.url).href, length}));
     export const python = ${assetTable(python)};
     const indexURL = new URL(".", python.wasm.url).href;
     export const pyodideOptions = {
       indexURL,
       packageBaseUrl: indexURL,
-      stdLibURL: python.stdlib.url,
+      stdLibURL: python.image.url,
       lockFileContents: ${JSON.stringify({ info: lockInfo, packages: {} })},
     };`,
 };
@@ -37,6 +41,16 @@ const generatedModules = {
     );
     build.onLoad({ filter: /./, namespace: "generated" }, ({ path: name }) => ({
       contents: generated[name],
+    }));
+  },
+};
+
+const subsetFonts = {
+  name: "subset fonts",
+  setup(build) {
+    build.onLoad({ filter: /\.woff2$/ }, ({ path: file }) => ({
+      contents: readFileSync(path.join(fonts, path.basename(file))),
+      loader: "file",
     }));
   },
 };
@@ -65,9 +79,9 @@ async function bundle(entryPoints) {
     define: { "process.env.NODE_ENV": '"production"' },
     loader: Object.fromEntries([
       ...loaders("text", ["wax", "wat", "lambda", "ml", "md"]),
-      ...loaders("file", ["woff2", "svg", "png"]),
+      ...loaders("file", ["svg", "png"]),
     ]),
-    plugins: [generatedModules],
+    plugins: [generatedModules, subsetFonts],
     logLevel: "warning",
   });
   return metafile;
@@ -97,11 +111,17 @@ try {
   generated["waxpad:workers"] =
     `export const workers = ${assetTable(Object.fromEntries(workerFiles))};`;
 
-  const page = await bundle(["web/main.tsx"]);
+  const page = await bundle(["web/main.tsx", EARLY]);
   const main = outputOf(page, "web/main.tsx");
   const names = (files) => files.map((file) => path.basename(file));
   const summary = {
     scripts: names(loadedWith(page, main)),
+    earlyScripts: names(loadedWith(page, outputOf(page, EARLY))),
+    onDemand: names(
+      Object.entries({ ...workers.outputs, ...page.outputs })
+        .filter(([, { inputs }]) => Object.keys(inputs).some((name) => ON_DEMAND.test(name)))
+        .map(([file]) => file),
+    ),
     styles: names([page.outputs[main].cssBundle].filter(Boolean)),
     inputs: Object.keys({ ...workers.inputs, ...page.inputs }),
   };

@@ -6,7 +6,6 @@ const { module, mounts, stdLibURL } = JSON.parse(process.argv[2]);
 // Bytecode that records lines but not columns is a quarter smaller.
 const env = { PYTHONDONTWRITEBYTECODE: "1", PYTHONNODEBUGRANGES: "1" };
 const pyodide = await loadPyodide({ stdLibURL, env });
-pyodide.runPython("import sys; started_with = list(sys.modules)");
 const code = fileURLToPath(new URL("..", import.meta.url));
 for (const [name, folder] of Object.entries({ ...mounts, "code/waxpad_build": code })) {
   pyodide.FS.mkdirTree(`/${name}`);
@@ -14,9 +13,10 @@ for (const [name, folder] of Object.entries({ ...mounts, "code/waxpad_build": co
 }
 try {
   await pyodide.runPythonAsync(`
+import sys
 sys.path.append("/code")
 from waxpad_build.in_pyodide.${module} import main
-await main(started_with)`);
+await main()`);
 } catch (error) {
   // Left uncaught, Node would print Pyodide's whole minified source line.
   console.error(error.message);

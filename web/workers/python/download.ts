@@ -41,3 +41,18 @@ function checked(response: Response): Response {
   if (!response.ok) throw new Error(`a download failed with status ${response.status}`);
   return response;
 }
+
+/** Python's `import` cannot wait for a promise, and only this worker is held up. */
+export function downloadNow(url: URL): Uint8Array | undefined {
+  const request = new XMLHttpRequest();
+  request.open("GET", url, false);
+  request.responseType = "arraybuffer";
+  try {
+    request.send();
+  } catch {
+    return undefined;
+  }
+  // Some hosts answer for a missing file with their front page.
+  const isPage = request.getResponseHeader("content-type")?.startsWith("text/html");
+  return request.status === 200 && !isPage ? new Uint8Array(request.response) : undefined;
+}

@@ -1,0 +1,25 @@
+// Starts the page's Python as the page does, with every module at hand, and opens the examples.
+// OUT/facts.json gets their recordings, and the modules that those in Wax needed.
+import { readFileSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { loadPyodide } from "pyodide";
+
+const { stdLibURL, examples, out } = JSON.parse(process.argv[2]);
+try {
+  const pyodide = await loadPyodide({ stdLibURL });
+  const opening = pyodide.pyimport("waxpad.bridge.opening");
+  const { dumps } = pyodide.pyimport("json");
+  const record = (language) =>
+    examples
+      .filter((file) => file.endsWith(`.${language}`))
+      .map((file) => dumps(opening.record(readFileSync(file, "utf8"), language)));
+  opening.warm_up();
+  const recordings = record("wax");
+  const first = pyodide.pyimport("sitecustomize").packs.imported.toJs();
+  recordings.push(...record("wat"), ...record("lambda"));
+  writeFileSync(path.join(out, "facts.json"), JSON.stringify({ first, recordings }));
+} catch (error) {
+  // Left uncaught, Node would print Pyodide's whole minified source line.
+  console.error(error.message);
+  process.exit(1);
+}
