@@ -4,6 +4,7 @@ import argparse
 import os
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 from waxpad_build.checks import lint, run_tests
@@ -30,7 +31,20 @@ def _parser() -> argparse.ArgumentParser:
     commands.add_parser("lint", help="run the linters and type checkers").set_defaults(
         command=_lint
     )
+    bench = commands.add_parser("bench", help="run the benchmarks; see docs/performance.md")
+    bench.add_argument("--peer", type=Path, metavar="DIR", help="a copy of upstream's site")
+    bench.add_argument(
+        "--only", nargs="+", default=[], metavar="NAME", help="the measures whose names begin so"
+    )
+    bench.add_argument("--rounds", type=_positive, default=7, metavar="N", help="by default 7")
+    bench.set_defaults(command=_bench)
     return parser
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) == 0:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a positive number")
+    return int(text)
 
 
 def main(argv: list[str]) -> int:
@@ -69,6 +83,13 @@ def _serve(options: argparse.Namespace) -> int:
 
     _build(options)
     return waxpad(["serve", *([] if options.port is None else ["--port", options.port])])
+
+
+def _bench(options: argparse.Namespace) -> int:
+    _build(options)
+    sys.path.append(str(ROOT))
+    run = import_module("tests.bench.run").run
+    return 0 if run(DIST, options.peer, options.only, options.rounds) else 1
 
 
 def _lint(options: argparse.Namespace) -> int:

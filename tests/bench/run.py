@@ -1,0 +1,66 @@
+"""`python3 build.py bench`: prints medians and ratios, as a Markdown table."""
+
+import os
+import platform
+from contextlib import ExitStack
+from statistics import median
+
+from playwright.sync_api import sync_playwright
+
+from tests.bench import interpreter
+from tests.bench.measures import MEASURES, Bench
+from tests.bench.sites import hosted
+from waxpad_build.chromium import ensure_chromium
+from waxpad_build.project import BuildError
+
+
+def run(site, peer, only, rounds):
+    """Whether every target that was measured holds."""
+    names = [*MEASURES, "interpreter"]
+    for prefix in only:
+        if not any(name.startswith(prefix) for name in names):
+            raise BuildError(f"there is no measure {prefix}; there are {', '.join(names)}")
+    if peer and not (peer / "playground.html").is_file():
+        raise BuildError(f"{peer} has no playground.html, so it is not a copy of upstream's site")
+    chosen = [name for name in names if name.startswith(tuple(only) or "")]
+    measures = [MEASURES[name] for name in chosen if name in MEASURES]
+    holds = not measures or _in_browser(measures, site, peer, rounds)
+    if "interpreter" in chosen:
+        print()
+        holds &= interpreter.main() == 0
+    return holds
+
+
+def _in_browser(measures, site, peer, rounds):
+    holds = True
+    with ExitStack() as stack:
+        sites = [stack.enter_context(hosted(site, ""))]
+        if peer:
+            sites.append(stack.enter_context(hosted(peer, "playground.html")))
+        chromium = stack.enter_context(sync_playwright()).chromium
+        browser = stack.enter_context(chromium.launch(executable_path=ensure_chromium()))
+        machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
+        print(f"Chromium {browser.version}, {machine}; medians of {rounds}\n")
+        print("| Measure | Waxpad | Against | Ratio | At most | |\n|---|--:|--:|--:|--:|---|")
+        for measure in measures:
+            for row in measure(Bench(browser, sites, rounds)):
+                cells, is_missed = _cells(row)
+                holds &= not is_missed
+                print(f"| {' | '.join(cells)} |", flush=True)
+    return holds
+
+
+def _cells(row):
+    def amount(value):
+        return f"{value:,.{2 if row.unit == 'MB' else 0}f} {row.unit}"
+
+    ours = median(row.samples)
+    if row.baseline == []:
+        return [row.name, amount(ours), "", "", f"{row.limit}", "needs --peer"], False
+    if row.baseline is None:
+        figure, cells = ours, ["", "", f"{row.limit} {row.unit}"]
+    else:
+        figure = ours / median(row.baseline)
+        cells = [amount(median(row.baseline)), f"{figure:#.3g}", f"{row.limit}"]
+    is_missed = figure > row.limit
+    return [row.name, amount(ours), *cells, "MISSED" if is_missed else "holds"], is_missed
