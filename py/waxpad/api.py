@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Literal, overload
 
+from waxpad.base.conditions import Defines, parse_define
 from waxpad.base.decoding import decode_source
 from waxpad.base.diagnostics import CompileError, Diagnostic
 from waxpad.workspace import Snapshot, Workspace
@@ -54,20 +55,25 @@ def convert(
     if target not in TARGETS:
         raise ValueError(f"Unknown target format {target!r}; use {', '.join(TARGETS)}.")
     if source == target != "wasm":
-        return format_text(decode_source(data), source)
+        values = {name: parse_define(spelling) for name, spelling in (defines or {}).items()}
+        return format_text(decode_source(data), source, defines=values)
     snapshot = Workspace().compile(data, language=source, defines=defines, features=features)
     return emit(snapshot, target)
 
 
-def format_text(text: str, language: str, *, folded: bool | None = None) -> str:
+def format_text(
+    text: str, language: str, *, folded: bool | None = None, defines: Defines | None = None
+) -> str:
+    """With `defines`, the conditionals that they decide are resolved."""
     allow_deep_trees()
     if language == "wax":
         from waxpad.syntax.format import format_wax
+        from waxpad.syntax.specialise import specialise
 
-        return format_wax(text)
+        return format_wax(specialise(text, defines) if defines else text)
     from waxpad.wasm.text.format import format_wat
 
-    return format_wat(text, folded)
+    return format_wat(text, folded, defines=defines)
 
 
 def emit(snapshot: Snapshot, target: str, *, folded: bool = True) -> str | bytes:

@@ -54,3 +54,16 @@ def test_the_page_gets_the_variables_and_the_inactive_code():
     assert snapshot.variables == {"version": "version", "debug": "boolean", "target": "string"}
     inactive = [SOURCE[start:end].strip() for start, end in snapshot.inactive]
     assert inactive == ["const size = 20;", "size + 1"]
+
+
+def test_wax_to_wax_resolves_what_it_can_and_simplifies_the_rest():
+    source = '#[export = "a", if(debug)] #[export = "b", if(not(debug))]' + SOURCE.split("\n", 1)[1]
+    defines = {"debug": "true", "version": "5.1.0"}
+    text = waxpad.convert(SOURCE.split("\n")[0] + source, target="wax", defines=defines)
+    assert " ".join(text.split()) == (
+        'const size = 16; #[export = "a"] #[export] fn main() -> i32 { '
+        '#[if(not(target = "wasi"))] { size + 1; } #[else] { size; } }'
+    )
+    resolved = waxpad.convert(text, target="wax", defines={"target": "web"})
+    assert "#[if" not in resolved
+    assert run_wax(resolved) == 17

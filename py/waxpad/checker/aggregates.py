@@ -272,7 +272,7 @@ def string(c: Checker, node: ast.String, wanted: ValType | None) -> Cell:
         except UnicodeDecodeError:
             return c.error("not-unicode", node, what="A string of `i16`")
         units = [encoded[at] | encoded[at + 1] << 8 for at in range(0, len(encoded), 2)]
-    elif array[1].type != "i8":
+    elif array[1].type not in ("i8", ERROR):
         return c.error("string-type", node, name=c.spell_heap(array[0]))
     lints.confusable(c, node)
     for unit in units:

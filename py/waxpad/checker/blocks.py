@@ -125,14 +125,15 @@ def block(c: Checker, node: ast.Block, wanted: ValType | None) -> Result:
     return shape.close(step, node.body)
 
 
-def condition(c: Checker, node: ast.Expr, as_statement: bool = False) -> None:
+def _condition(c: Checker, node: ast.Expr, as_statement: bool, is_loop: bool = False) -> None:
+    """Where its `if` is a statement, a block is one too, and needs its type written."""
     is_void = as_statement and isinstance(node, TYPED_BLOCKS) and node.type is None
     c.require(c.value(node, AS_STATEMENT if is_void else None), I32, node)
-    lints.constant_condition(c, node)
+    lints.constant_condition(c, node, is_loop)
 
 
 def if_block(c: Checker, node: ast.If, wanted: ValType | None) -> Result:
-    condition(c, node.condition, wanted == AS_STATEMENT)
+    _condition(c, node.condition, wanted == AS_STATEMENT)
     shape = Shape(c, node, wanted)
     if node.otherwise is None and shape.type is None:
         shape.type, shape.infers = VOID, False
@@ -156,9 +157,8 @@ def while_loop(c: Checker, node: ast.While, wanted: ValType | None) -> Result:
     opener = open_block(c, "loop", label, VOID, node)
     c.frames[-1].loop = node
     outer, c.holes = c.holes, []
-    c.require(c.value(node.condition), I32, node.condition)
+    _condition(c, node.condition, as_statement=True, is_loop=True)
     c.holes = outer
-    lints.constant_condition(c, node.condition, is_loop=True)
     open_block(c, "if", None, VOID, node)
     if inner_label is not None:
         open_block(c, "block", inner_label, VOID, node.body)

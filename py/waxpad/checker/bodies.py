@@ -1,5 +1,6 @@
 """Checks a function's body or a constant expression, given only the module's interface."""
 
+import re
 from typing import NamedTuple
 
 from waxpad.base.diagnostics import Diagnostic
@@ -22,11 +23,12 @@ from waxpad.checker.context import Checker, Frame, Handler
 from waxpad.checker.interface import Interface, Question
 from waxpad.checker.typed import Access, Local, Open, Step
 from waxpad.syntax import ast, fields
-from waxpad.syntax.walk import descendants
 from waxpad.wasm.instructions import Instr
 from waxpad.wasm.limits import MAX_LOCALS
 from waxpad.wasm.ops import BLOCK_ARMS, OPS
 from waxpad.wasm.subtyping import defaultable
+
+_LIKE_A_HOLE = re.compile(r"(?<![\w'])_(?![\w']|\s*=[^=])")
 
 HANDLERS: dict[type, Handler] = {
     ast.Name: variables.get,
@@ -98,9 +100,7 @@ def check_function(c: Checker, node: fields.Func, type: int) -> CheckedBody:
     params = [Local(names[n] if names else None, t) for n, t in enumerate(signature.params)]
     for param in params:
         c.bind(param)
-    c.may_have_holes = "_" in c.text and any(
-        n.__class__ is ast.Hole for n in descendants(node.body)
-    )
+    c.may_have_holes = _LIKE_A_HOLE.search(c.text, node.body.start) is not None
     results = signature.results
     stack.run(c, node.body.statements, results[0] if len(results) == 1 else None)
     stack.finish(c, results, node.body)

@@ -1,5 +1,6 @@
 """`dispatch`, `match` and `try` with arms: ladders of blocks, with an arm after each end."""
 
+from waxpad.base.diagnostics import Note
 from waxpad.base.wording import At
 from waxpad.checker import resolve, stack
 from waxpad.checker.blocks import VOID, Shape, caught, close_block, open_block, try_legacy
@@ -75,7 +76,7 @@ def _match_arms(c: Checker, node: ast.Match) -> object:
     c.emit("br", previous, len(node.arms))
     c.diverge(node)
     for arm, type, local in zip(node.arms, types, bound, strict=True):
-        _close_rung(c, (type,) if type else (), previous)
+        _close_rung(c, (type,) if type else (), previous, node)
         pattern = At(arm.start, arm.body.start)
         if local.name is not None:
             c.out.append(Access(OPS["local.set"], local, local.name.start, local.name.end))
@@ -88,11 +89,13 @@ def _match_arms(c: Checker, node: ast.Match) -> object:
     return opener
 
 
-def _close_rung(c: Checker, entry: tuple[ValType, ...], body: ast.Body) -> None:
+def _close_rung(c: Checker, entry: tuple[ValType, ...], body: ast.Body, node: ast.Expr) -> None:
     """End an arm that falls into the next one, which starts with `entry` on the stack."""
     frame = c.frames[-1]
     if entry and not frame.stack and not frame.diverged and not frame.is_poisoned:
-        c.error("falls-through", stack.closing_brace(body), wanted=c.describe(entry[-1]))
+        note = Note(body.end - 1, body.end, "This is the arm.")
+        at = At(node.end - 1, node.end)
+        c.error("falls-through", at, wanted=c.describe(entry[-1]), notes=[note])
         frame.is_poisoned = True
     close_block(c, entry, body)
 
@@ -121,7 +124,7 @@ def try_catch(c: Checker, node: ast.Try, wanted: ValType | None) -> Result:
         c.diverge(node)
     for arm, (_, payload) in zip(node.arms, catches, strict=True):
         c.frames[-1].is_poisoned |= payload is None
-        _close_rung(c, payload or (), previous)
+        _close_rung(c, payload or (), previous, node)
         c.frames[-1].is_poisoned = payload is None
         if arm is node.arms[-1]:
             shape.arm(arm.body, payload or ())

@@ -47,7 +47,7 @@ def binary(c: Checker, node: ast.Binary, cell: Cell) -> None:
     is_same = _same_variable(node.left, node.right)
     if (left is None and right is None and not is_same) or cell.settled() in (F32, F64):
         return
-    if op in _SHIFTS and right is not None and not 0 <= right < 32:
+    if op in _SHIFTS and right is not None and right >= -(1 << 63) and not 0 <= right < 32:
         c.when_settled.append(lambda: _shift_count(c, node, 64 if cell.type == I64 else 32, right))
     elif op in _DIVISIONS and right == 0:
         c.warn("constant-trap", node.op, why="it divides by zero")
@@ -136,9 +136,15 @@ def cast(c: Checker, node: ast.Cast | ast.Test, found: Ref, target: Ref) -> None
 
 def redundant_cast(c: Checker, node: ast.Cast) -> None:
     keyword = c.text.rfind("as", node.value.end, node.target.start)
-    suffix = At(len(c.text[:keyword].rstrip(" ")), node.end)
+    suffix = At(_before_spaces(c.text, keyword), node.end)
     fix = replacement(suffix, "", "Remove the cast")
     c.warn("redundant-operation", node, fix, what="The value has this type already")
+
+
+def _before_spaces(text: str, at: int) -> int:
+    while at > 0 and text[at - 1] == " ":
+        at -= 1
+    return at
 
 
 def assignment(c: Checker, node: ast.Assign) -> None:
@@ -174,7 +180,7 @@ def redundant_block_type(c: Checker, node: ast.Block | ast.If | ast.TryTable | a
         start = node.type.start
         if isinstance(node, ast.If):
             start = c.text.rfind("=>", node.condition.end, start)
-        _redundant(c, node.type, At(len(c.text[:start].rstrip(" ")), node.type.end))
+        _redundant(c, node.type, At(_before_spaces(c.text, start), node.type.end))
 
 
 def _redundant(s: Scope, at: Spanned, removed: Spanned) -> None:
@@ -210,9 +216,10 @@ def repeat_edits(c: Checker, node: ast.Block, label: str) -> tuple[Edit, ...]:
     last = node.body.statements[-1] if node.body.statements else None
     tail = c.text[last.end : node.body.end] if last else ";"
     edits = [] if node.label else [insertion(node.start, f"'{label}: ")]
-    separator = "" if ";" in tail or isinstance(last, ast.BlockExpr) else "; "
+    if ";" not in tail and not isinstance(last, ast.BlockExpr):
+        edits.append(insertion(_before_spaces(c.text, node.body.end - 1), ";"))
     name = node.label.text if node.label else label
-    return (*edits, insertion(node.body.end - 1, f"{separator}br '{name}; "))
+    return (*edits, insertion(node.body.end - 1, f"br '{name}; "))
 
 
 def fresh_label(c: Checker, name: str) -> str:

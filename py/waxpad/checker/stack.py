@@ -8,7 +8,7 @@ from waxpad.checker.cells import CELL_ERROR, DEAD, ERROR, Cell
 from waxpad.checker.context import Checker, Frame, Operand
 from waxpad.checker.typed import HOLE, STATEMENT, Declare
 from waxpad.syntax import ast
-from waxpad.syntax.walk import count_holes, descendants
+from waxpad.syntax.walk import count_holes, descendants, unhinted
 from waxpad.wasm.types import ValType
 
 TYPED_BLOCKS = (ast.Block, ast.If, ast.TryTable, ast.Try)
@@ -29,9 +29,7 @@ def run(
     frame = c.frames[-1]
     active = _active(c, statements)
     for position, node in enumerate(active, 1 - len(active)):
-        subject = node
-        while type(subject) is ast.Hinted:
-            subject = subject.value
+        subject = unhinted(node)
         is_block = isinstance(subject, TYPED_BLOCKS)
         wanted = AS_STATEMENT if is_block else None
         if position == 0 and not frame.stack and not frame.diverged and _may_be_value(subject):
@@ -79,8 +77,9 @@ def statement(c: Checker, node: ast.Stmt, wanted: ValType | None = None) -> None
     c.holes = outer
     if holes:
         _check_hole_order(c, node, mark, holes)
+    origin = unhinted(node) if len(results) == 1 else At(node.start, node.end)
     for cell in results:
-        frame.stack.append((cell, node))
+        frame.stack.append((cell, origin))
         frame.is_poisoned |= cell.type == ERROR
 
 
@@ -148,10 +147,10 @@ def reset(frame: Frame) -> None:
 def report_leftover(c: Checker, stack: list[Operand], count: int, body: ast.Body) -> None:
     values = stack[:count]
     cell, at = values[-1]
-    if sum(other is at for _, other in stack) > 1:  # It is one of a statement's several values.
+    if isinstance(at, At):  # No expression gives this value alone.
         at = closing_brace(body)
     fixes = []
-    if isinstance(at, ast.Expr) and not isinstance(at, ast.BlockExpr | ast.Hinted):
+    if isinstance(at, ast.Expr) and not isinstance(at, ast.BlockExpr):
         fixes.append(Fix("Drop it", (insertion(outer_start(c.text, at.start), "_ = "),)))
     notes = [Note(o.start, o.end, "So is this.") for _, o in values[-9:-1] if o is not at]
     c.error("leftover", at, type=c.describe(cell.type), fixes=fixes, notes=notes)

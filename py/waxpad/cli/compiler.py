@@ -82,7 +82,7 @@ class Compiler:
                 return encode(decode(source.data))
             if source.language == "wat":
                 return self._format_wat(decode_source(source.data), folded, desugar)
-            return format_text(decode_source(source.data), source.language)
+            return format_text(decode_source(source.data), source.language, defines=self._defines)
 
     def _format_wat(self, text: str, folded: bool | None, desugar: bool) -> str:
         from waxpad.wasm.text.format import format_wat

@@ -32,8 +32,6 @@ def main(options: Namespace) -> int:
     source = read_input(options.operands[0] if options.operands else "-", options.language)
     if options.source_map and source.language == "wasm":
         raise Failure("--source-map needs text to point into, and the input is a binary")
-    if options.define and source.language == target == "wax":
-        raise Failure("-D is not applied from Wax to Wax, which keeps every #[if]")
 
     output: str | bytes
     if source.language == target:

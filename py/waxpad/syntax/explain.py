@@ -88,7 +88,12 @@ def _special_case(failure: Failure) -> Diagnostic | None:
     leader = failure.kind(first)
     if failure.kind() == ";" and not failure.bodies and failure.accepts("{", "nop"):
         return word(MESSAGES, "missing-body", failure.span())
-    if leader == "#" and failure.kind(-1) == "]" and failure.kind() in (";", "}"):
+    if (
+        failure.bodies
+        and leader == "#"
+        and failure.kind(-1) == "]"
+        and failure.kind() in (";", "}")
+    ):
         details: dict[str, Any] = {
             "name": failure.source(first + 2),
             "place": "the instruction after it",

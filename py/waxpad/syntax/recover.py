@@ -78,8 +78,14 @@ def declared_names(tokens: list[Token], nested_too: bool = False) -> tuple[Name,
         in_pattern = kind == "let" or (in_pattern and kind not in ("=", ";", "{"))
         if kind != "NAME" or not (nested_too or is_list or depth <= 0):
             continue
-        # The second name covers words of other languages, as in `enum E` or `int f()`.
-        if before[0] in _DECLARING or before[0] == "NAME" or (in_pattern and before[0] != ":"):
+        lacks_keyword = at == 0 and len(tokens) > 1 and tokens[1][0] == ":"
+        # One name after another is a declaration in other languages, as in `enum E`.
+        if (
+            lacks_keyword
+            or before[0] in _DECLARING
+            or before[0] == "NAME"
+            or (in_pattern and before[0] != ":")
+        ):
             names.append(value)
     return tuple(names)
 

@@ -22,3 +22,9 @@ def count_holes(node: ast.Stmt) -> int:
     """The holes that draw on the stack where the node stands, as those in a block do not."""
     hidden = (ast.Body, ast.While, ast.Match, ast.Dispatch)
     return sum([type(found) is ast.Hole for found in descendants(node, hidden)])
+
+
+def unhinted(node: ast.Stmt) -> ast.Stmt:
+    while type(node) is ast.Hinted:
+        node = node.value
+    return node

@@ -16,11 +16,13 @@ def with_syntax_errors(items: Items, others: list[Diagnostic]) -> list[Diagnosti
     for brace in [error for error in found if error.code == "unmatched-brace"][:_MOST_BRACES]:
         start, closed = _function_before(items, brace.start)
         inside = [error for error in found if start <= error.start <= brace.start]
-        if closed is None or len(inside) < 2:
+        if len(inside) < 2:
             continue
         # A `}` too many ended the function early, and its tail was read as definitions.
-        note = Note(closed - 1, closed, "The function ends here. Is there a `}` too many?")
-        first = inside[0]._replace(notes=(note,))
+        first = inside[0]
+        if closed is not None and closed <= first.start:
+            note = Note(closed - 1, closed, "The function ends here. Is there a `}` too many?")
+            first = first._replace(notes=(note,))
         found = [first if e is inside[0] else e for e in found if e not in inside[1:]]
         others = [other for other in others if not start <= other.start <= brace.start]
     return found + others
@@ -32,7 +34,7 @@ def _function_before(items: Items, offset: int) -> tuple[int, int | None]:
         for field in items.all[number].fields:
             if isinstance(field, fields.Func):
                 return items.starts[number], items.starts[number] + field.end
-    return offset, None
+    return 0, None
 
 
 def _syntax_errors(items: Items) -> list[Diagnostic]:

@@ -1,6 +1,7 @@
 """`#[export]` and the other attributes, of fields and of the module."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from waxpad.base.numbers import parse_int
 from waxpad.base.wording import listed
@@ -92,7 +93,9 @@ def field_attributes(module: Declarations, c: Checker, part: Part, source: str |
         elif name == "export":
             exported = own_name if node.value is None else _string(c, node)
             if exported is not None:
-                module.exports.append(Exported(exported, part.space, part, node))  # type: ignore[arg-type]
+                kind: Any = part.space
+                at = node if node.value else part.node.name
+                module.exports.append(Exported(exported, kind, part, at))
         elif name == "import":
             if import_name is not None:
                 c.error("repeated-attribute", node, what="name to import it by")

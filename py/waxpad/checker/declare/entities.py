@@ -3,6 +3,7 @@
 from typing import Any
 
 from waxpad.base.numbers import parse_int
+from waxpad.base.wording import At
 from waxpad.checker import resolve
 from waxpad.checker.cells import ERROR
 from waxpad.checker.context import Checker
@@ -98,15 +99,18 @@ def _address(c: Checker, name: ast.Name | None) -> AddressType:
     return I64 if name is not None and name.text == I64 else I32
 
 
-def _limits(c: Checker, node: fields.Limits | None, address: AddressType, most: int) -> Limits:
+def _limits(
+    c: Checker, owner: fields.Memory | fields.Table, address: AddressType, most: int
+) -> Limits:
+    node = owner.limits
     if node is None:
         return Limits(0, None, address)
     minimum = parse_int(node.minimum.text)
     maximum = node.maximum and parse_int(node.maximum.text)
     if max(minimum, maximum or 0) > most:
-        c.error("size-limit", node, limit=most)
+        c.error("size-limit", At(owner.start, node.end), limit=most)
     elif maximum is not None and maximum < minimum:
-        c.error("limits-order", node)
+        c.error("limits-order", At(owner.start, node.end))
     return Limits(minimum, maximum, address)
 
 
@@ -120,13 +124,13 @@ def _memory(c: Checker, part: Part, is_imported: bool) -> MemoryInfo:
             c.error("page-size", node.page_size)
     bits = int(address[1:])
     most = (1 << bits) - 1 if page_log2 == 0 else 1 << (bits - _DEFAULT_PAGE_LOG2)
-    limits = _limits(c, node.limits, address, most)
+    limits = _limits(c, node, address, most)
     if node.limits is None and not is_imported:
         limits = limits._replace(minimum=_pages_for_data(c, node, 1 if page_log2 == 0 else 1 << 16))
         if limits.minimum > most:
             c.error("size-limit", node.name, limit=most)
     if node.shared and limits.maximum is None:
-        c.error("shared-unbounded", node.limits or node.name)
+        c.error("shared-unbounded", At(node.start, (node.limits or node.name).end))
     part.type = MemoryType(limits._replace(shared=node.shared, page_size_log2=page_log2))
     return MemoryInfo(part.symbol, address)
 
@@ -145,7 +149,7 @@ def _table(c: Checker, part: Part, is_imported: bool) -> TableInfo:
     node: fields.Table = part.node
     address = _address(c, node.address)
     element: Any = resolve.ref_type(c, node.element)
-    part.type = TableType(element, _limits(c, node.limits, address, (1 << int(address[1:])) - 1))
+    part.type = TableType(element, _limits(c, node, address, (1 << int(address[1:])) - 1))
     if not is_imported and node.value is None and element != ERROR and not element.nullable:
         c.error("table-without-value", node.name)
     return TableInfo(part.symbol, address, element)

@@ -117,7 +117,7 @@ CODE: Catalogue = {
         "block's value.",
     ),
     "falls-through": (
-        "This arm runs on into the next, which starts with {wanted}.",
+        "An arm runs on into the next, which starts with {wanted}.",
         "Arms follow one another, as in a C `switch`. Leave with `return` or `br`.",
     ),
     "branch-arity": ("{what} takes {wanted}, but this gives {found}.",),

@@ -10,6 +10,7 @@ from waxpad.syntax import ast
 from waxpad.syntax.actions.context import Context
 from waxpad.syntax.ast import Body, Expr, Name, Signature, Stmt, ValType
 from waxpad.syntax.literals import number_value
+from waxpad.syntax.walk import unhinted
 
 _BRANCH_HINTS = ("likely", "unlikely")
 _FREQUENCY_HINTS = ("never_opt", "always_opt")
@@ -216,16 +217,13 @@ def targets_hint(
 
 
 def hinted(p: Context, start: int, end: int, advice: ast.Hint, value: Stmt) -> Stmt:
-    subject = value
-    while isinstance(subject, ast.Hinted):
-        subject = subject.value
     kinds: Any = ast.Call | ast.BranchIf | ast.BlockExpr
     place = "a call, a block or a conditional branch"
     if advice.name.text in _BRANCH_HINTS:
         kinds, place = ast.If | ast.BranchIf, "`if`, `br_if` or `br_on_…`"
     elif advice.targets is not None:
         kinds, place = ast.Call, "a call"
-    if not isinstance(subject, kinds | ast.Broken):
+    if not isinstance(unhinted(value), kinds | ast.Broken):
         p.report("misplaced-hint", advice, name=advice.name.text, place=place)
         return value
     return ast.Hinted(advice, value, start, end)

@@ -1,0 +1,86 @@
+"""Resolves the `#[if]`s of a text that some values decide, and simplifies the rest."""
+
+from collections.abc import Iterator
+
+from waxpad.base.conditions import Combination, Condition, Defines, Test, evaluate
+from waxpad.base.diagnostics import CompileError, Edit, Fix
+from waxpad.base.spans import Lines, Span
+from waxpad.syntax import ast, fields
+from waxpad.syntax.lexer import tokenize
+from waxpad.syntax.parse import parse
+from waxpad.syntax.walk import descendants
+
+
+def specialise(text: str, defines: Defines) -> str:
+    """The text is left unformatted. Raises CompileError if it has a syntax error."""
+    module, errors = parse(text)
+    if errors:
+        lines = Lines(text)
+        raise CompileError(error.located(lines) for error in errors)
+    edits = [*_directive_edits(text, module, defines), *_inner_edits(text, module, defines)]
+    kept: list[Edit] = []
+    for edit in sorted(edits, key=lambda edit: (edit.start, -edit.end)):
+        if not kept or edit.start >= kept[-1].end:  # It is not inside something that goes.
+            kept.append(edit)
+    return Fix("", tuple(kept)).apply(text)
+
+
+def _directive_edits(text: str, module: list[fields.Field], defines: Defines) -> Iterator[Edit]:
+    opened: list[tuple[fields.Directive, bool | None]] = []
+    closed: bool | None = None
+    for field in module:
+        if not isinstance(field, fields.Directive):
+            continue
+        if field.kind == "end":
+            opener, closed = opened.pop()
+            yield from _branch((opener.start, opener.end), field.end, closed)
+        elif field.condition is None:
+            opened.append((field, None if closed is None else not closed))
+        else:
+            opened.append((field, evaluate(field.condition, defines)))
+            if opened[-1][1] is None:
+                spelled = _spell(text, _simplified(field.condition, defines))
+                yield Edit(field.start, field.end, f"#[if({spelled})] {{")
+
+
+def _inner_edits(text: str, module: list[fields.Field], defines: Defines) -> Iterator[Edit]:
+    for node in descendants(module):
+        if isinstance(node, ast.ConditionalCode):
+            holds = evaluate(node.condition, defines)
+            if holds is None:
+                spelled = _spell(text, _simplified(node.condition, defines))
+                yield Edit(node.start, node.then.start, f"#[if({spelled})] ")
+                continue
+            yield from _branch((node.start, node.then.start + 1), node.then.end, holds, ";")
+            if other := node.otherwise:
+                yield from _branch((node.then.end, other.start + 1), other.end, not holds, ";")
+        elif isinstance(node, fields.Attribute) and node.guard is not None:
+            holds = evaluate(node.guard, defines)
+            head = (node.value or node.name).end
+            comma = next(token[2] for token in tokenize(text, head, node.end) if token[0] == ",")
+            guard = "" if holds is not None else _spell(text, _simplified(node.guard, defines))
+            if holds is False:
+                yield Edit(node.start, node.end, "")
+            else:
+                yield Edit(comma, node.end, f", if({guard})]" if guard else "]")
+
+
+def _branch(head: Span, end: int, holds: bool | None, closing: str = "") -> list[Edit]:
+    if holds is None:
+        return []
+    return [Edit(*head, ""), Edit(end - 1, end, closing)] if holds else [Edit(head[0], end, "")]
+
+
+def _simplified(condition: Condition, defines: Defines) -> Condition:
+    """An undecided condition less its decided parts, which cannot be what decides it."""
+    if isinstance(condition, Test):
+        return condition
+    parts = [_simplified(p, defines) for p in condition.parts if evaluate(p, defines) is None]
+    is_alone = len(parts) == 1 < len(condition.parts)
+    return parts[0] if is_alone else Combination(condition.op, tuple(parts))
+
+
+def _spell(text: str, condition: Condition) -> str:
+    if isinstance(condition, Test):
+        return text[condition.start : condition.end]
+    return f"{condition.op}({', '.join([_spell(text, part) for part in condition.parts])})"
