@@ -24,8 +24,9 @@ def pad(_shared_playground, site_url):
     yield playground
     playground.page.set_viewport_size(VIEWPORT)
     faults, playground.faults[:] = list(playground.faults), []
+    urls, requested[:] = list(requested), []
     assert faults == []
-    assert [url for url in requested if not url.startswith((site_url, "data:"))] == []
+    assert [url for url in urls if not url.startswith((site_url, "data:", "blob:"))] == []
 
 
 @pytest.fixture

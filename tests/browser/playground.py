@@ -3,7 +3,7 @@
 import base64
 import time
 import zlib
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 _FOLLOW_LINK = """fragment => new Promise(opened => {
     history.replaceState(null, "", "#");
@@ -28,7 +28,7 @@ def decode_text(data):
 
 
 def fragment(text, **keys):
-    return "#" + urlencode({"code": encode_text(text), **keys}, safe=",=")
+    return "#" + urlencode({"code": encode_text(text), **keys}, safe=",=", quote_via=quote)
 
 
 def main_returning(expression, result="i32"):
@@ -79,6 +79,11 @@ class Playground:
         self.editor.press("ControlOrMeta+a")
         self.editor.evaluate(_PASTE, text)
         return self
+
+    def compiler(self):
+        """The compiler's worker, once it answers."""
+        self.page.wait_for_selector('body[data-compiler="ready"]', state="attached")
+        return [worker for worker in self.page.workers if "compiler" in worker.url][-1]
 
     def until(self, condition):
         """Waits for something that no selector can express."""

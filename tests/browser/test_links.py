@@ -1,19 +1,34 @@
+import base64
+import json
+import re
+import zlib
+from pathlib import Path
+from urllib.parse import parse_qs, quote
+
 import pytest
 
 from tests.browser.playground import encode_text, fragment, main_returning
 
-UPSTREAM_WAX = (
-    "#code=09dXOLzyw_wZDVzK0akVBflFJQq2CkrFhUqxXGl5CsWFGhVWCpnGRpoKunYgWqFaoUJBS6HCWqGWCwA"
-)
-UPSTREAM_WAT = (
-    "#code=08jNTynNSVXQSCvNS1bQSK0oyC8qUVDKVtJU0ChKLS7NKVHINDYCcoCkXnJ-XnGJgrmmpiYXAA&dir=wat"
-)
+# Add to these, and never change one: they stand for the links that people have kept.
+FROZEN = json.loads((Path(__file__).parent / "frozen" / "links.json").read_text("utf-8"))
+MANUAL = Path(__file__).parents[2] / "docs" / "playground.md"
 
 
-def test_upstream_links_open_and_run(pad):
-    assert pad.follow(UPSTREAM_WAX + "&args=12&unknown=1").shown_result() == "144"
-    assert "é😀" in pad.text()
-    assert pad.follow(UPSTREAM_WAT).shown_result() == "7"
+@pytest.mark.parametrize("name", FROZEN)
+def test_frozen_links_keep_opening(pad, name):
+    frozen = FROZEN[name]
+    pad.follow(frozen["link"])
+    assert pad.notice.text_content() == ""
+    for selector, text in frozen["shows"].items():
+        words = " ".join(pad.page.locator(selector).all_inner_texts()).split()
+        assert text in " ".join(words), selector
+
+
+def test_every_documented_key_is_in_a_frozen_link():
+    links = MANUAL.read_text("utf-8").split("## Links")[1].split("\n## ")[0]
+    documented = set(re.findall(r"^\| `(\w+)`", links, re.MULTILINE))
+    frozen = {key for case in FROZEN.values() for key in parse_qs(case["link"][1:])}
+    assert documented == frozen - {"unknown"}
 
 
 def test_a_shared_link_gives_a_friend_the_same(pad, fresh_pad):
@@ -42,20 +57,73 @@ def test_punctuation_after_a_link_is_ignored(pad, tail):
     assert pad.notice.text_content() == ""
 
 
+@pytest.mark.parametrize(
+    "mangle",
+    [
+        lambda link: link.replace("&", "&amp;"),
+        lambda link: "#" + quote(link[1:]),
+        lambda link: link[:20] + "%0D%0A%20" + link[20:],
+    ],
+    ids=["as HTML", "escaped twice", "wrapped"],
+)
+def test_a_link_that_mail_has_mangled_opens(pad, mangle):
+    link = fragment("#[export] fn next(n: i32) -> i32 { n + 1; }", args="8")
+    assert pad.open("").follow(mangle(link)).shown_result() == "9"
+    assert pad.notice.text_content() == ""
+
+
+def test_a_plus_in_an_argument_is_a_sign_or_a_space(pad):
+    pad.follow(fragment("#[export] fn f(x: f64, v: v128) {}") + "&args=+1e+3,i32x4+1+2+3+4")
+    fields = [pad.page.get_by_label(label).input_value() for label in ("x: f64", "v: v128")]
+    assert fields == ["+1e+3", "i32x4 1 2 3 4"]
+
+
+def test_new_links_in_the_same_tab_load_and_back_returns(pad, site_url):
+    pad.open(main_returning("1")).replace_text(main_returning("2"))
+    pad.expect_link_to(main_returning("2"))
+    pad.page.goto(site_url + fragment(main_returning("3")))
+    pad.until(lambda: pad.shown_result() == "3")
+    pad.page.go_back()
+    pad.until(lambda: pad.shown_result() == "2")
+
+
+def test_a_link_cut_before_its_code_does_not_pass_for_an_example(pad):
+    assert "holds no program" in pad.follow("#cod").notice.text_content()
+
+
+def test_a_damaged_link_in_a_new_tab_shows_no_example(fresh_pad, site_url):
+    fresh_pad.page.goto(site_url + "#code=_____")
+    fresh_pad.notice.get_by_text("None of it could be read").wait_for()
+    fresh_pad.editor.locator(".cm-placeholder").wait_for()
+    assert fresh_pad.page.url.endswith("#code=_____")
+
+
 def test_a_cut_link_says_so_and_shows_what_is_left(pad):
     text = "".join(f"// line {n * n}\n" for n in range(30))
     whole = fragment(text)
-    for cut in range(3, 30, 2):
+    for cut in (1, 2, 3, 4, 9, 29):
         pad.follow(whole[:-cut])
         assert "cut short or damaged" in pad.notice.text_content()
         assert len(pad.text()) > len(text) // 3
         assert text.startswith(pad.text())
 
 
+def spaces_then_damage(count):
+    packer = zlib.compressobj(wbits=-15)
+    packed = packer.compress(b" " * count) + packer.flush(zlib.Z_FULL_FLUSH) + b"\xff" * 8
+    return base64.urlsafe_b64encode(packed).decode().rstrip("=")
+
+
 @pytest.mark.parametrize(
     ("code", "said"),
-    [("", "damaged"), ("_____", "damaged"), (encode_text(" " * 5_000_000), "4 MB")],
-    ids=["empty", "garbage", "too large"],
+    [
+        ("", "damaged"),
+        ("_____", "damaged"),
+        (encode_text(" " * (4 * 1024 * 1024 + 1)), "4 MB"),
+        # Had the page inflated it whole, it would have come to the damage and said that.
+        (spaces_then_damage(8_000_000), "4 MB"),
+    ],
+    ids=["empty", "garbage", "a byte too large", "refused midway"],
 )
 def test_an_unreadable_link_leaves_the_text_alone(pad, code, said):
     pad.open("// mine").follow(f"#code={code}")

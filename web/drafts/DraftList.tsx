@@ -3,7 +3,6 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { openDraft } from "../links/address";
 import { whileWorking } from "../shell/status";
 import { counted } from "../ui/format";
-import { Icon } from "../ui/Icon";
 import { currentDraftId, reportStorageFault, saveDraft } from "./keeper";
 import { findDraft } from "./restore";
 import {
@@ -70,7 +69,7 @@ export function DraftList({ close }: { close(): void }) {
       <p class="drafts-note">
         {shown.length === 0
           ? "No drafts yet. Whatever you write is kept here, in this browser."
-          : `Your last ${MAX_DRAFTS} drafts are kept in this browser. Opening one loses nothing.`}
+          : `This browser keeps your last ${MAX_DRAFTS} drafts.`}
       </p>
       {shown.length > 0 && (
         <ul ref={list}>
@@ -91,7 +90,9 @@ export function DraftList({ close }: { close(): void }) {
                 title="Delete this draft"
                 onClick={() => listAfter(remove([summary]))}
               >
-                <Icon name="close" />
+                <svg class="icon" viewBox="0 0 16 16" aria-hidden="true">
+                  <path d="M2.8 4.3h10.4M6.2 4.3V2.5h3.6v1.8M4.2 4.3l.6 9.2h6.4l.6-9.2" />
+                </svg>
               </button>
             </li>
           ))}

@@ -35,7 +35,7 @@ export function DraftsButton() {
         role="dialog"
         aria-label="Drafts"
         popover="auto"
-        onBeforeToggle={({ newState }) => {
+        onToggle={({ newState }) => {
           isOpen.value = newState === "open";
         }}
       >

@@ -37,8 +37,10 @@ export const linkKeys: LinkKey[] = [
   {
     name: "args",
     read(value) {
-      // URLSearchParams escapes the commas between values, so they split either way.
-      argumentTexts.value = value ? unescapeValue(value).split(",") : [];
+      // URLSearchParams escapes the commas between values, so they split either way. It also
+      // writes a space as "+", which is a sign only at the start of a number or of its exponent.
+      const spaced = value?.replace(/(?<!^|,|\d[ep])\+/gi, " ");
+      argumentTexts.value = spaced ? unescapeValue(spaced).split(",") : [];
     },
     write: () => argumentTexts.value.map(escapeValue).join(","),
   },
