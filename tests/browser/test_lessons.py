@@ -57,6 +57,7 @@ def exercise_of(name):
 
 def test_a_newcomer_takes_the_first_lesson_by_keyboard(learner, pad):
     page, keys = pad.page, pad.page.keyboard
+    pad.follow("#lesson=functions")  # Other tests have left the shared page further on.
     pad.open("#[export] fn mine() -> i32 { 31; }")
     page.get_by_role("button", name="Take the tour").press("Enter")
     assert (pad.shown_result(), learner.title()) == ("42", "Your first function")
@@ -88,6 +89,9 @@ def test_a_newcomer_takes_the_first_lesson_by_keyboard(learner, pad):
     page.evaluate("history.go(-3)")
     pad.result.get_by_text("31").wait_for()
     assert learner.lesson.count() == 0
+    pad.follow("#lesson=traps").open("")
+    learner.press("Take the tour")
+    assert learner.title() == "Traps"
 
 
 @pytest.mark.parametrize("name", NAMES)
