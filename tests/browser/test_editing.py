@@ -91,7 +91,7 @@ def test_variables_have_defaults_switches_and_a_place_in_the_link(pad):
     assert pad.shown_result() == "333"
     pad.page.get_by_role("switch", name="fast").check()
     assert pad.shown_result() == "111"
-    assert dimmed() == ""
+    assert dimmed().strip() == "return 222;"
     pad.page.wait_for_url("**&defines=level=1.1.0,fast=true")
     assert pad.open(CONDITIONAL, defines="level=1.0.0").shown_result() == "333"
 

@@ -104,3 +104,11 @@ def test_no_link_is_made_that_the_page_would_refuse(waxpad):
     assert (status, out) == (128, b"")
     assert "4 MB" in err
     assert len(err) < 1000
+
+
+def test_a_wasi_program_gives_its_exit_status(waxpad):
+    text = """import "wasi_snapshot_preview1" fn proc_exit(i32);
+    #[export] memory memory_: i32 [1];
+    #[export] fn first() {}
+    #[export] fn _start() { proc_exit(3); }"""
+    assert waxpad("run a.wax", a_wax=text) == (3, b"", "")

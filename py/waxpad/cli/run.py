@@ -10,6 +10,7 @@ from waxpad.cli.compiler import Compiled, Compiler
 from waxpad.cli.files import read_input
 from waxpad.cli.status import OK, REJECTED, TRAPPED, Failure
 from waxpad.machine import CallError, Instance, LinkError, Trap
+from waxpad.machine.host import Exit
 
 _FRAMES_SHOWN = 12
 
@@ -22,7 +23,7 @@ def main(options: Namespace) -> int:
     exports = [export.name for export in compiled.module.exports if export.kind == "func"]
     name = options.call
     if name is None and exports:
-        name = "main" if "main" in exports else exports[0]
+        name = next((entry for entry in ("main", "_start") if entry in exports), exports[0])
     if name is None and (arguments or compiled.module.start is None):
         raise Failure(f"{source.name} exports no function to call")
     try:
@@ -33,6 +34,8 @@ def main(options: Namespace) -> int:
         raise Failure(str(error)) from None
     except LinkError as error:
         raise Failure(str(error), REJECTED) from None
+    except Exit as exited:
+        return exited.status
     except Trap as trap:
         sys.stdout.flush()
         print(*map(visible, _account(trap, compiled, source.name)), sep="\n", file=sys.stderr)
