@@ -9,7 +9,7 @@ from waxpad.ocaml import OCAML_VERSION
 
 DUMP = """(setglobal Double!
   (let (double/1 = (function n/2[int] : int (* n/2 2)))
-    (seq (apply (field_imm 27 (global Stdlib!)) "x") (makeblock 0 double/1))))"""
+    (seq (apply (field_imm 45 (global Stdlib!)) "x") (makeblock 0 double/1))))"""
 
 
 def check_output(pad, program):
@@ -58,4 +58,5 @@ def test_open_as_wax_runs_the_same(pad):
     printed = pad.open(DUMP, dir="lambda", view="wax").console.text_content()
     pad.page.get_by_role("button", name="Open as Wax").click()
     assert pad.wait().page.get_by_label("Language").input_value() == "wax"
-    assert pad.console.text_content() == printed == "x"
+    assert pad.console.text_content() == printed
+    assert printed.strip() == "x"

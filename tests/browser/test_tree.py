@@ -8,6 +8,11 @@ fn other() -> f64 {
     2.5;
 }
 """
+# The browser's own selection is elsewhere while the tree has the keyboard.
+SELECTED = """content => {
+    const { state } = content.cmTile.root.view;
+    return state.sliceDoc(state.selection.main.from, state.selection.main.to);
+}"""
 MANY = "".join(f"#[export] fn f{n}() -> i32 {{ {n} + 1000; }}\n" for n in range(300))
 
 
@@ -18,7 +23,7 @@ def test_from_source_to_tree_and_back(pad):
     assert "i32.const 100" in pad.selected_row.text_content()
     pad.row("i32.mul").click()
     assert "i32.mul" in pad.wait().selected_row.text_content()
-    assert pad.selected_text() == "w * h"
+    assert pad.editor.evaluate(SELECTED) == "w * h"
 
 
 def test_what_is_closed_stays_closed_across_edits(pad):

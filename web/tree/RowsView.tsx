@@ -40,23 +40,20 @@ export function RowsView<Row extends ListRow & { depth?: number }>(props: Props<
 
   const isPicked = list.picked.value?.focus === focus.value;
   const selected = (isPicked ? list.picked.value?.index : fetched?.focused) ?? null;
+  const isStale = list.query.isStale.value;
   useLayoutEffect(() => {
-    if (selected === null) return;
+    if (selected === null || (isStale && !isPicked)) return;
     const { startIndex = 0, endIndex = 0 } = virtualizer.range ?? {};
     const isFar = !isPicked && (selected < startIndex || selected > endIndex);
     virtualizer.scrollToIndex(selected, { align: isFar ? "center" : "auto" });
-  }, [selected, focus.value]);
+  }, [selected, focus.value, isStale]);
   useLayoutEffect(() => {
     if (fetched?.opened.length) list.setOpen(fetched.opened, true);
   }, [fetched]);
 
   const isDrawn = selected !== null && fetched?.rows[selected - fetched.first];
   return (
-    <div
-      class={`tree rows-of-${name}`}
-      data-testid={name}
-      data-stale={fetched !== null && list.query.isStale.value}
-    >
+    <div class={`tree rows-of-${name}`} data-testid={name} data-stale={fetched !== null && isStale}>
       <div
         class="tree-scroller"
         ref={scroller}
