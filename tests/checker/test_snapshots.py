@@ -93,4 +93,4 @@ def test_limits_are_named(code):
 def test_every_code_has_a_snapshot():
     seen = {found.code for file in FILES for s in sources(file) for found in diagnose(s, file)}
     assert {*SYNTAX_MESSAGES, *CHECKER_MESSAGES} - seen == set(TOO_LONG_TO_STORE)
-    assert WARNINGS - seen == set(GROUPS["naming"])  # The decompiler's.
+    assert WARNINGS - seen == set(GROUPS["naming"])  # These are in test_naming.py.

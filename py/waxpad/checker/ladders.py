@@ -71,6 +71,7 @@ def _match_arms(c: Checker, node: ast.Match) -> object:
         elif is_reference and isinstance(type, Ref):
             source = cast_source(c, cell, type, pattern)
             c.emit("br_on_cast", pattern, BranchCast(depth, source or type, type))
+            cell = Cell(source) if source else cell  # What falls through has been widened.
     previous = ast.Body([], node.default.start, node.default.start + 1)
     c.emit("drop", previous)
     c.emit("br", previous, len(node.arms))

@@ -12,7 +12,7 @@ from waxpad.api import emit, format_text
 from waxpad.base.conditions import Defines, parse_define
 from waxpad.base.decoding import decode_source
 from waxpad.base.diagnostics import CompileError, Diagnostic
-from waxpad.base.warnings import LEVELS, WARNINGS, Level, set_level
+from waxpad.base.warnings import GROUPS, LEVELS, WARNINGS, Level, apply_levels, set_level
 from waxpad.cli.files import Input
 from waxpad.cli.report import report
 from waxpad.cli.status import BAD_ARGUMENTS, Failure, Rejected, complain
@@ -69,8 +69,20 @@ class Compiler:
         self, source: Input, compiled: Compiled, target: str, folded: bool | None, desugar: bool
     ) -> str | bytes:
         with self._step("output", source):
+            if target == "wax" and any(self._levels.get(name) for name in GROUPS["naming"]):
+                self._report_renames(source, compiled)
             output = emit(compiled.snapshot, target, folded=folded is not False)
             return self._format_wat(str(output), None, desugar) if desugar else output
+
+    def _report_renames(self, source: Input, compiled: Compiled) -> None:
+        from waxpad.decompile.renames import naming_warnings
+
+        if source.language == "lambda":
+            return
+        found = apply_levels(naming_warnings(compiled.module), self._levels)
+        if any(diagnostic.severity == "error" for diagnostic in found):
+            raise CompileError(found)
+        report(found, source, self._options)
 
     def reprint(self, source: Input, folded: bool | None, desugar: bool = False) -> str | bytes:
         """The input in its own format and the standard layout. It need not be valid."""

@@ -1,0 +1,39 @@
+"""The `naming` warnings: where decompiled Wax does not use the name that the module has."""
+
+from collections.abc import Iterator
+
+from waxpad.base.diagnostics import Diagnostic
+from waxpad.base.wording import At, Catalogue, word
+from waxpad.decompile.names import ModuleNames, legal
+from waxpad.syntax.lexer import KEYWORDS
+from waxpad.wasm.module import Module
+from waxpad.wasm.ops import Imm
+from waxpad.wasm.types import FuncType
+from waxpad.wasm.validate import ModuleFacts
+
+MESSAGES: Catalogue = {
+    "naming-conflict": ("`{name}` is taken in Wax, so this is named `{ours}`.",),
+    "reserved-word-rename": ("`{name}` is a keyword of Wax, so this is named `{ours}`.",),
+    "generated-name": ("The parameter at index {index} is used but has no name, so it gets one.",),
+}
+
+
+def naming_warnings(module: Module) -> Iterator[Diagnostic]:
+    facts = ModuleFacts(module)
+    for space, chosen in ModuleNames(facts).of.items():
+        for index, ours in enumerate(chosen):
+            name = module.names.of[space].get(index)
+            if name in KEYWORDS or legal(name) not in (None, ours):
+                code = "reserved-word-rename" if name in KEYWORDS else "naming-conflict"
+                at = At(*module.spans.get((space, index), (0, 0)))
+                yield word(MESSAGES, code, at, name=name, ours=ours)._replace(severity="warning")
+    for index, function in enumerate(module.functions, len(module.imports_of("func"))):
+        signature = facts.types[function.type].composite
+        assert isinstance(signature, FuncType)
+        unnamed = set(range(len(signature.params))) - set(module.names.locals.get(index, ()))
+        for instr in function.body:
+            if instr.op.immediates == (Imm.LOCAL,) and instr.args[0] in unnamed:
+                unnamed.remove(instr.args[0])
+                at = At(function.base + instr.start, function.base + instr.end)
+                found = word(MESSAGES, "generated-name", at, index=instr.args[0])
+                yield found._replace(severity="warning")
