@@ -57,7 +57,7 @@ def test_a_cycle_is_cut_and_opens_as_far_as_its_start(pad, run):
     for _ in range(2):
         pad.result.get_by_role("button", expanded=False).press("Enter")
         pad.wait()
-    assert members(pad)[2:] == ["value: 2", "next: ↺ back to an object above"]
+    assert members(pad)[2:] == ["value: 2", "next: ↺ see above"]
     assert pad.result.get_by_role("button", expanded=False).count() == 0
 
 

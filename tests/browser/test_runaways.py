@@ -44,13 +44,17 @@ def test_steady_allocation_ends_and_the_page_goes_on(pad, run):
     assert pad.replace_text(main_returning("3")).shown_result() == "3"
 
 
-def test_a_reload_during_an_endless_run_gives_a_page_that_can_be_edited(fresh_pad, site_url):
+def test_an_endless_run_holds_up_neither_a_second_tab_nor_a_reload(fresh_pad, site_url):
     pad = fresh_pad
-    pad.page.goto(site_url + fragment(f"{HOST} #[export] fn f() {{ while 1 {{ print_i32(1); }} }}"))
+    link = site_url + fragment(f"{HOST} #[export] fn f() {{ while 1 {{ print_i32(1); }} }}")
+    pad.page.goto(link)
     pad.wait("running").run_button.click()
     pad.console.get_by_text("1").wait_for()
-    pad.page.reload()
-    pad.result.get_by_text("Stopped after 2 s").wait_for()
+    with pad.page.context.new_page() as tab:
+        tab.goto(link)
+        assert "Stopped after 2 s" in Playground(tab).shown_result()
+        pad.page.reload()
+        pad.result.get_by_text("Stopped after 2 s").wait_for()
     assert pad.replace_text(main_returning("4")).shown_result() == "4"
 
 

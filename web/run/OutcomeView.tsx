@@ -42,7 +42,7 @@ export function OutcomeView({ call, outcome, instance }: ShownRun) {
       return (
         <Callout tone="error" title={`The program hit a trap: ${outcome.reason}`}>
           {outcome.payload?.some(isExpandable) && (
-            <Values values={outcome.payload} instance={instance} />
+            <Values values={outcome.payload.filter(isExpandable)} instance={instance} />
           )}
           <Frames frames={outcome.frames} />
         </Callout>
@@ -69,10 +69,10 @@ function Values({ values, instance }: { values: Value[]; instance?: Instance }) 
   if (values.length === 0) return <p class="result-plain">Finished, with no result.</p>;
   const ValueTree = details.value?.ValueTree;
   return (
-    <ul class="result-values">
+    <ul class="result-values" data-length={lengthOf(values)}>
       {values.map((value, index) => (
         // As its own key, a new value starts closed.
-        <li key={value} data-length={lengthOf(value.text)}>
+        <li key={value}>
           {index > 0 && " "}
           {ValueTree && isExpandable(value) ? (
             <ValueTree value={value} instance={instance} />
@@ -86,7 +86,8 @@ function Values({ values, instance }: { values: Value[]; instance?: Instance }) 
   );
 }
 
-function lengthOf({ length }: string): string {
+function lengthOf(values: Value[]): string {
+  const length = Math.max(...values.map(({ text }) => text.length));
   return length > 28 ? "long" : length > 12 ? "medium" : "short";
 }
 

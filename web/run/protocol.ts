@@ -138,7 +138,7 @@ export type Request = { [K in keyof Requests]: { kind: K; body: Requests[K][0] }
 export type ToRunner = Request | { kind: "close" };
 
 export type Progress = { kind: "printed"; printed: Printed } | { kind: "drew"; picture: Picture };
-export type FromRunner = Progress | { kind: "reply"; reply: unknown };
+export type FromRunner = Progress | { kind: "started" } | { kind: "reply"; reply: unknown };
 
 /** Where an instance lives. It takes one request at a time, and answers none once closed. */
 export interface Machine {

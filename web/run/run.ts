@@ -38,7 +38,7 @@ export class Run {
   private deadline = 0;
   private limit = 0;
   private redraw = 0;
-  private unmark: (() => void) | null = null;
+  private unmark: ((isKilled: boolean) => void) | null = null;
 
   constructor(
     readonly call: Call,
@@ -66,6 +66,8 @@ export class Run {
       },
     );
     if (this.instance.isClosed) return;
+    this.unmark?.(false);
+    this.unmark = null;
     history.value = [...history.peek(), { call: this.call, outcome }];
     if (this.drawn || needsDetails(outcome)) await loadDetails();
     if (outcome.kind !== "returned" || outcome.perSecond === 0) return this.finish(outcome);
@@ -113,7 +115,7 @@ export class Run {
     if (this.instance.isBusy) this.instance.close();
     clearTimeout(this.limit);
     clearInterval(this.redraw);
-    this.unmark?.();
+    this.unmark?.(this.instance.isClosed);
     isRunning.value = false;
   }
 
@@ -128,7 +130,8 @@ export class Run {
     this.hasLimit = hasLimit;
     isRunning.value = true;
     this.redraw = window.setInterval(() => {
-      this.unmark ??= markUnfinished(this.call.wasm);
+      const isCalling = this.instance.isBusy && this.outcome.kind === "running";
+      if (isCalling) this.unmark ??= markUnfinished(this.call.wasm);
       if (this.drawn) loadDetails();
       this.show();
     }, REDRAW_MS);

@@ -35,6 +35,7 @@ export class Runner implements Machine {
         this.worker = worker;
         this.isBusy = true;
         worker.onmessage = ({ data }: MessageEvent<FromRunner>) => {
+          if (data.kind === "started") return events.started?.();
           if (data.kind !== "reply") return events.progress?.(data);
           this.isBusy = false;
           resolve(data.reply);
@@ -46,7 +47,6 @@ export class Runner implements Machine {
         };
         worker.postMessage(request);
         keepSpareRunner();
-        events.started?.();
       };
       if (this.worker || dying < MAX_DYING) this.begin();
       else waiting.add(this.begin);

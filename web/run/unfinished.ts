@@ -40,16 +40,30 @@ export function forgive(wasm: Uint8Array): void {
   if (wasLeftUnfinished(wasm)) unmark(keyOf(wasm));
 }
 
-/** Gives the function to call when the run is over. */
-export function markUnfinished(wasm: Uint8Array): () => void {
+/** Gives the function to call when the run is over. A run that is killed goes on for a while. */
+export function markUnfinished(wasm: Uint8Array): (isKilled: boolean) => void {
   const key = keyOf(wasm);
   marks.set(key, (marks.get(key) ?? 0) + 1);
   withStorage((storage) => storage.setItem(key, "1"));
+  let end = () => {};
+  const over = new Promise<void>((resolve) => {
+    end = resolve;
+  });
+  navigator.locks?.request(key, { mode: "shared" }, () => over).catch(() => {});
   const release = () => {
     marks.set(key, (marks.get(key) ?? 1) - 1);
     if (marks.get(key) === 0) unmark(key);
+    end();
   };
-  return () => setTimeout(release, 2 * DYING_MS);
+  return (isKilled) => (isKilled ? setTimeout(release, 2 * DYING_MS) : release());
+}
+
+// A lock goes when its tab does, so a mark that is still locked belongs to a tab that is well.
+if (found.size > 0) {
+  navigator.locks?.query().then(
+    ({ held = [] }) => held.map(({ name = "" }) => found.delete(name)),
+    () => {},
+  );
 }
 
 addEventListener("pagehide", () => {

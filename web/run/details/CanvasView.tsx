@@ -15,11 +15,15 @@ export function CanvasView({ instance }: { instance?: Instance }) {
     canvas.current?.getContext("2d")?.putImageData(data, 0, 0);
   }, [shown]);
 
+  const goOn = () => {
+    canvas.current?.focus();
+    keepAnimating();
+  };
   const isAnimated = animation.value !== null;
   const paused = animation.value === "paused" && (
     <p class="canvas-paused">
       Paused.{" "}
-      <button type="button" class="small" onClick={keepAnimating}>
+      <button type="button" class="small" onClick={goOn}>
         <Icon name="play" />
         Keep running
       </button>

@@ -21,7 +21,7 @@ export function ValueTree({ value, instance, path = [] }: Props) {
   const label = (
     <span class="value-label" data-type={type}>
       {name !== undefined && <span class="value-name">{name}: </span>}
-      {isCycle ? <span class="value-name">↺ back to an object above</span> : text}
+      {isCycle ? <span class="value-name">↺ see above</span> : text}
     </span>
   );
   if (isCycle || !isExpandable(value)) return <span class="value-leaf">{label}</span>;

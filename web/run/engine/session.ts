@@ -1,6 +1,6 @@
 /** One instance in the browser's engine, and the calls made on it. */
 
-import type { Bytes, Controls, Ending, Plan, Progress, Requests, Value } from "../protocol";
+import type { Bytes, Controls, Ending, FromRunner, Plan, Requests, Value } from "../protocol";
 import { endingOf, messageOf } from "./halt";
 import { Host } from "./host";
 import { showNumber } from "./values";
@@ -17,7 +17,7 @@ export class Session {
   private revealed = "";
   private readonly results: unknown[] = [];
 
-  constructor(post: (progress: Progress) => void) {
+  constructor(private readonly post: (message: FromRunner) => void) {
     this.host = new Host(post);
   }
 
@@ -36,6 +36,7 @@ export class Session {
     } catch (error) {
       return { kind: "failed", reason: `The run could not be set up: ${messageOf(error)}` };
     }
+    this.post({ kind: "started" });
     return this.guarded(() => {
       instantiate();
       const values = args.map((arg) =>
