@@ -1,15 +1,13 @@
 """The interpreter as Run's fallback, and its agreement with Chromium's engine."""
 
 import json
-from pathlib import Path
 
 import pytest
 
 from tests.browser.engines import HOST, for_engine
 from tests.browser.playground import Playground, fragment, main_returning
+from tests.lessons.examples import FOLDER, KNOWN
 from waxpad.bridge import Bridge
-
-EXAMPLES = Path(__file__).parents[2] / "static" / "examples"
 
 GENERATOR = """import "host" fn print_i32(n: i32);
 type job = fn(); type paused = cont job; tag yielded(i32);
@@ -70,7 +68,7 @@ def test_an_interpreted_run_has_the_time_limit_stops_and_lets_edits_through(pad)
     assert pad.wait("running").replace_text(main_returning("9")).shown_result() == "9"
 
 
-def interpreted(path, texts):
+def interpreted(text, language, texts):
     """What the fallback gives, here on CPython, where the long examples take far less time."""
     bridge = Bridge()
 
@@ -79,7 +77,7 @@ def interpreted(path, texts):
         assert "failure" not in answer, answer
         return answer["value"]
 
-    ask("document.update", language=path.suffix[1:], defines={}, text=path.read_text())
+    ask("document.update", language=language, defines={}, text=text)
     name = ask("run.plan", call=None)["entry"]["name"]
     ending, printed, pixels = ask("interpret.call", number=0, name=name, args=texts), "", None
     while not ending:
@@ -112,19 +110,21 @@ def in_the_engine(pad):
     return result, pad.console.text_content(), pixels
 
 
+def scaled_down(example):
+    """At full size the picture and the sieve would take the interpreter minutes."""
+    text = (FOLDER / example.file).read_text().replace("const SIZE = 360;", "const SIZE = 36;")
+    return text, ["20000" if arg == "1000000" else arg for arg in example.args]
+
+
 def test_every_example_is_the_same_on_the_interpreter_and_in_chromium(launch_chromium, site_url):
-    unseen = {path.read_text(): path for path in EXAMPLES.iterdir()}
+    assert {example.file for example in KNOWN.values()} == {path.name for path in FOLDER.iterdir()}
     with launch_chromium("--js-flags=--wasm-wasmfx") as browser:
-        # Tall, so that the editor draws all of a text.
-        page = browser.new_page(viewport={"width": 1200, "height": 2400}, service_workers="block")
+        page = browser.new_page(service_workers="block")
         page.set_default_timeout(60_000)
         page.goto(site_url)
         page.wait_for_selector('body[data-compiler="ready"]', state="attached")
-        pad, menu = Playground(page).wait(), page.get_by_label("Examples")
-        for title in menu.locator("option:enabled").all_text_contents():
-            menu.select_option(title)
-            path = unseen.pop(pad.wait().text())
-            fields = page.locator(".call-argument input").all()
-            texts = [field.input_value() or "0" for field in fields]
-            assert in_the_engine(pad) == interpreted(path, texts), title
-    assert unseen == {}
+        pad = Playground(page).wait()
+        for title, example in KNOWN.items():
+            (text, args), language = scaled_down(example), example.file[-3:]
+            pad.open(text, dir=language, args=",".join(args))
+            assert in_the_engine(pad) == interpreted(text, language, args), title
