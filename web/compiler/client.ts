@@ -1,20 +1,31 @@
 /** Decides what the compiler worker does next, and replaces it when it dies. */
 
-import { effect } from "@preact/signals";
+import { effect, signal } from "@preact/signals";
 import { dismissNotice, showNotice } from "../notices/state";
+import { pageState } from "../shell/status";
 import { changeListeners } from "../source/state";
 import { Connection, type Job } from "./connection";
 import { forgetSentText, recordChanges, updateJob, workerHas } from "./document";
+import { isFrontPage } from "./early-worker";
 import type { Response } from "./protocol";
 import { watchedQueries } from "./query";
 import { findRecording, type Recording, recordedResponse } from "./recordings";
-import { compiled, compilerStatus, downloadedFraction, type Input, input, recompile } from "./state";
+import {
+  compiled,
+  compilerStatus,
+  downloadedFraction,
+  type Input,
+  input,
+  recompile,
+} from "./state";
 
 const BASE_PATIENCE_MS = 15_000;
 const PATIENCE_MS_PER_CHARACTER = 0.25;
 /** About what a new worker takes to start. */
 const RESTART_MS = 2500;
 const LONG_TEXT = 50_000;
+/** The longest that the compiler's start gives way to the front page's first result. */
+const FIRST_RESULT_MS = 1000;
 
 let connection: Connection | null = null;
 let waitingJobs: Job[] = [];
@@ -23,10 +34,12 @@ let batchInput: Input | null = null;
 let deaths: { input: Input | null; count: number; reason: string } | null = null;
 /** The search for a recording of a text, while no worker has started. */
 let playback: { input: Input; recording?: Recording | null } | null = null;
+const lacksRecording = signal(false);
 
 export function startCompiler(): void {
   changeListeners.push(recordChanges);
-  connect();
+  if (isFrontPage) connectAfterFirstResult();
+  else connect();
   effect(() => {
     input.value;
     for (const query of watchedQueries.value) query.question.value;
@@ -42,6 +55,16 @@ export function ask<T>(method: string, params = {}, bytes?: Uint8Array): Promise
     waitingJobs.push({ request, done: resolve as Job["done"], once: true });
     queueMicrotask(sendBatch);
   });
+}
+
+function connectAfterFirstResult(): void {
+  const firstResult = new Promise<void>((done) => {
+    setTimeout(done, FIRST_RESULT_MS);
+    effect(() => {
+      if (pageState.value === "ready" || lacksRecording.value) done();
+    });
+  });
+  firstResult.then(connect);
 }
 
 function connect(): void {
@@ -80,6 +103,7 @@ function playRecording(): void {
     playback = search;
     findRecording(wanted).then((recording) => {
       search.recording = recording;
+      if (!recording) lacksRecording.value = true;
       sendBatch();
     });
   }

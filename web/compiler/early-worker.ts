@@ -12,7 +12,9 @@ interface Started {
 }
 
 const isEmbedded = new URLSearchParams(location.search).has("embed");
-let unclaimed = isEmbedded ? null : start();
+/** It has a recording, whose result should not have to share the network and the processor. */
+export const isFrontPage = location.hash === "";
+let unclaimed = isEmbedded || isFrontPage ? null : start();
 
 export function takeWorker(): Started {
   const started = unclaimed ?? start();

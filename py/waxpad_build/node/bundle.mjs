@@ -1,9 +1,10 @@
 // Bundles the workers, then the page, into OUT/assets. web/build.d.ts describes what they are given.
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import * as esbuild from "esbuild";
 
 const { out, report, python, fonts, version, recordings, lockInfo } = JSON.parse(process.argv[2]);
+const MAIN = "web/main.tsx";
 const EARLY = "web/compiler/early-worker.ts";
 // Too large to download for a visitor who may never open it.
 const ON_DEMAND = /node_modules\/binaryen\//;
@@ -57,9 +58,34 @@ const subsetFonts = {
 
 const loaders = (loader, extensions) => extensions.map((extension) => [`.${extension}`, loader]);
 
-async function bundle(entryPoints) {
+/**
+ * esbuild makes a chunk for each set of entry points that share code, which would cut the first
+ * load into dozens of files. Once every lazy part imports the whole of it, it stays in one.
+ */
+async function firstLoadInOnePiece() {
+  const draft = await bundle([MAIN], { write: false });
+  const firstLoad = loadedWith(draft, outputOf(draft, MAIN));
+  const isInFirstLoad = (name) => firstLoad.some((file) => name in draft.outputs[file].inputs);
+  const lazy = Object.values(draft.outputs)
+    .map(({ entryPoint }) => entryPoint)
+    .filter((name) => name && !isInFirstLoad(name))
+    .map((name) => path.resolve(name));
+  return {
+    name: "first load in one piece",
+    setup(build) {
+      build.onLoad({ filter: /\.tsx?$/ }, ({ path: file }) => {
+        if (!lazy.includes(file)) return undefined;
+        const contents = `import ${JSON.stringify(path.resolve(MAIN))};${readFileSync(file, "utf8")}`;
+        return { contents, loader: "default" };
+      });
+    },
+  };
+}
+
+async function bundle(entryPoints, { write = true, plugins = [] } = {}) {
   const { metafile } = await esbuild.build({
     entryPoints,
+    write,
     outdir: assets,
     entryNames: "[name]-[hash]",
     chunkNames: "[name]-[hash]",
@@ -81,7 +107,7 @@ async function bundle(entryPoints) {
       ...loaders("text", ["wax", "wat", "lambda", "ml", "md"]),
       ...loaders("file", ["svg", "png"]),
     ]),
-    plugins: [generatedModules, subsetFonts],
+    plugins: [generatedModules, subsetFonts, ...plugins],
     logLevel: "warning",
   });
   return metafile;
@@ -102,7 +128,13 @@ try {
   const workerEntries = (existsSync("web/workers") ? readdirSync("web/workers") : [])
     .filter((name) => /^[^.]+\.ts$/.test(name))
     .map((name) => `web/workers/${name}`);
-  const workers = await bundle(workerEntries);
+  // One by one, since a chunk that they shared would cost each a round trip as it starts.
+  const workers = { inputs: {}, outputs: {} };
+  for (const entry of workerEntries) {
+    const { inputs, outputs } = await bundle([entry]);
+    Object.assign(workers.inputs, inputs);
+    Object.assign(workers.outputs, outputs);
+  }
   const workerFiles = workerEntries.map((entry) => {
     const file = outputOf(workers, entry);
     const asset = { name: path.basename(file), size: workers.outputs[file].bytes };
@@ -111,8 +143,11 @@ try {
   generated["waxpad:workers"] =
     `export const workers = ${assetTable(Object.fromEntries(workerFiles))};`;
 
-  const page = await bundle(["web/main.tsx", EARLY]);
-  const main = outputOf(page, "web/main.tsx");
+  const page = await bundle([MAIN, EARLY], { plugins: [await firstLoadInOnePiece()] });
+  const main = outputOf(page, MAIN);
+  // The page's one stylesheet has the rules of the lazy parts too.
+  for (const file of Object.keys(page.outputs))
+    if (file.endsWith(".css") && file !== page.outputs[main].cssBundle) rmSync(file);
   const names = (files) => files.map((file) => path.basename(file));
   const summary = {
     scripts: names(loadedWith(page, main)),
