@@ -1,5 +1,5 @@
 /**
- * Starts the compiler's downloads before the rest of the page's script has arrived. index.html
+ * Starts the compiler and a runner before the rest of the page's script has arrived. index.html
  * loads this module by itself, so it must import next to nothing.
  */
 
@@ -27,4 +27,20 @@ function start(): Started {
   const events: Started["events"] = [];
   worker.onmessage = worker.onerror = (event: MessageEvent | ErrorEvent) => events.push(event);
   return { worker, events };
+}
+
+let earlyRunner = isEmbedded ? null : startRunner();
+earlyRunner?.addEventListener("error", () => {
+  earlyRunner = null;
+});
+
+/** A new runner. The first has been loading since before the page's script. */
+export function takeRunner(): Worker {
+  const runner = earlyRunner ?? startRunner();
+  earlyRunner = null;
+  return runner;
+}
+
+function startRunner(): Worker {
+  return new Worker(workers.runner.url, { type: "module" });
 }
