@@ -30,7 +30,8 @@ def inlays(snapshot: Snapshot, start: int, end: int) -> list[Inlay]:
         text, base = analysis.items[number].text, analysis.starts[number]
         for name, type in _bindings(analysis, number) if _MAY_OMIT_A_TYPE.search(text) else []:
             is_in_sight = start <= base + name.end and base + name.start <= end
-            if is_in_sight and not _HAS_TYPE.match(text, name.end):
+            is_written = text[name.start : name.end] == name.text  # unlike a repair's
+            if is_in_sight and is_written and not _HAS_TYPE.match(text, name.end):
                 found.append(Inlay(base + name.start, base + name.end, type))
     return sorted(found)
 
