@@ -5,6 +5,7 @@ import * as esbuild from "esbuild";
 
 const { out, report, python, fonts, version, recordings, lockInfo } = JSON.parse(process.argv[2]);
 const MAIN = "web/main.tsx";
+const RUNNER = "web/workers/runner.ts";
 const EARLY = "web/compiler/early-worker.ts";
 // Too large to download for a visitor who may never open it.
 const ON_DEMAND = /node_modules\/binaryen\//;
@@ -82,7 +83,7 @@ async function firstLoadInOnePiece() {
   };
 }
 
-async function bundle(entryPoints, { write = true, plugins = [] } = {}) {
+async function bundle(entryPoints, { write = true, plugins = [], splitting = true } = {}) {
   const { metafile } = await esbuild.build({
     entryPoints,
     write,
@@ -90,7 +91,7 @@ async function bundle(entryPoints, { write = true, plugins = [] } = {}) {
     entryNames: "[name]-[hash]",
     chunkNames: "[name]-[hash]",
     bundle: true,
-    splitting: true,
+    splitting,
     minify: true,
     metafile: true,
     format: "esm",
@@ -131,7 +132,8 @@ try {
   // One by one, since a chunk that they shared would cost each a round trip as it starts.
   const workers = { inputs: {}, outputs: {} };
   for (const entry of workerEntries) {
-    const { inputs, outputs } = await bundle([entry]);
+    // The first result waits for a runner, whose lazy parts are too small to be worth a wait.
+    const { inputs, outputs } = await bundle([entry], { splitting: entry !== RUNNER });
     Object.assign(workers.inputs, inputs);
     Object.assign(workers.outputs, outputs);
   }
