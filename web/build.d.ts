@@ -9,7 +9,7 @@ interface BuiltAsset {
 declare module "waxpad:workers" {
   /** One module worker for each web/workers/NAME.ts. Only the page can import this. */
   export const workers: Readonly<Record<string, BuiltAsset> & Record<WorkerName, BuiltAsset>>;
-  type WorkerName = "compiler" | "runner";
+  type WorkerName = "compiler" | "runner" | "optimiser";
 }
 
 declare module "waxpad:python" {

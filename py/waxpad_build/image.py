@@ -84,8 +84,9 @@ def _compile_package(pyproject: dict[str, Any], library: Path, out: Path) -> Non
 
 
 def _build_compiler_wheel(pyproject: dict[str, Any], into: Path) -> None:
-    """Our wheel without the site, which is being built, or the command line."""
-    wheel = {"packages": ["py/waxpad"], "exclude": ["/py/waxpad/cli", "/py/waxpad/__main__.py"]}
+    """Our wheel without the site, which is being built, or what the page never imports."""
+    exclude = [f"/py/waxpad/{name}" for name in ("cli", "builder", "__main__.py")]
+    wheel = {"packages": ["py/waxpad"], "exclude": exclude}
     config = {
         "project": {key: pyproject["project"][key] for key in ("name", "version")},
         "tool": {"hatch": {"build": {"targets": {"wheel": wheel}}}},
