@@ -64,7 +64,8 @@ def test_nesting_at_the_limit_is_shown_in_the_other_views(steady_pad, name):
     assert "i32" in pad.page.get_by_role("tabpanel", name="WAT").text_content()
     assert "7" in pad.page.get_by_test_id("step-sentence").text_content()
     pad.page.get_by_role("tab", name="Bytes").click()
-    assert "i32" in pad.wait().page.get_by_role("tabpanel", name="Bytes").text_content()
+    # The listing follows the step to the function's end.
+    assert "0b end" in pad.wait().page.get_by_role("tabpanel", name="Bytes").text_content()
 
 
 @pytest.mark.parametrize("levels", [LIMIT + 1, 100_000])
