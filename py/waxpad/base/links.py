@@ -1,0 +1,36 @@
+"""Addresses that open a program in the playground."""
+
+import base64
+import zlib
+from collections.abc import Iterable, Mapping
+from urllib.parse import quote
+
+DEFAULT_PORT = 8000
+DEFAULT_BASE = f"http://127.0.0.1:{DEFAULT_PORT}/"
+
+
+def playground_link(
+    base: str,
+    text: bytes,
+    language: str,
+    call: str | None = None,
+    arguments: Iterable[str] = (),
+    defines: Mapping[str, str] | None = None,
+) -> str:
+    """The page refuses a text past `MAX_SOURCE_BYTES`, and splits an argument at a comma."""
+    packed = zlib.compress(text, 9, wbits=-zlib.MAX_WBITS)
+    keys = {
+        "code": base64.urlsafe_b64encode(packed).decode().rstrip("="),
+        "dir": "" if language == "wax" else language,
+        "call": _escaped(call or ""),
+        "args": ",".join(map(_escaped, arguments)),
+        "defines": ",".join(f"{_escaped(n)}={_escaped(v)}" for n, v in (defines or {}).items()),
+    }
+    fragment = "&".join(f"{key}={value}" for key, value in keys.items() if value)
+    return f"{base.partition('#')[0]}#{fragment}"
+
+
+def _escaped(value: str) -> str:
+    """A last full stop is escaped too, or it would be taken for the end of a sentence."""
+    escaped = quote(value, safe="", errors="replace")
+    return f"{escaped[:-1]}%2E" if escaped.endswith(".") else escaped
