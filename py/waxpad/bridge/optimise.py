@@ -1,0 +1,105 @@
+"""What the page needs to hand a module to Binaryen, and to show and run what comes back."""
+
+from collections.abc import Generator
+from copy import copy
+from typing import TypeVar
+
+from waxpad.base.diagnostics import CompileError
+from waxpad.bridge import convert, run, tasks
+from waxpad.bridge.session import Json, Session, WithBytes
+from waxpad.wasm.binary.decode import decode_steps
+from waxpad.wasm.binary.encode import encode
+from waxpad.wasm.binary.framing import sections
+from waxpad.wasm.module import Elem, Module
+from waxpad.wasm.types import Ref
+from waxpad.wasm.validate import ModuleFacts, features_used
+from waxpad.workspace import Snapshot
+
+T = TypeVar("T")
+
+
+class _Optimised(Session):
+    """The optimised module has a session of its own, so its tasks never displace the user's."""
+
+
+def original(session: Session) -> WithBytes | None:
+    """The binary, the features that it uses, and its size without names."""
+    if session.module is None or session.wasm is None:
+        return None
+    module, wasm = session.module, session.wasm
+    size = len(wasm) - sum(s.size for s in sections(wasm) if s.id == 0 and s.name == "name")
+    if any(elem.mode == "declare" and not elem.by_index for elem in module.elems):
+        module = copy(module)
+        module.elems = [_by_index(e) if e.mode == "declare" else e for e in module.elems]
+        wasm = encode(module)
+    return WithBytes({"features": sorted(session.derived(features_used)), "size": size}, wasm)
+
+
+def _by_index(declaration: Elem) -> Elem:
+    """Binaryen 132 misreads a declaration that is written with a type and expressions."""
+    functions = [expr for expr in declaration.init if expr[0].op.name == "ref.func"]
+    return Elem(Ref("func"), functions, "declare", by_index=True)
+
+
+def compare(session: Session, data: bytes, language: str) -> Json | None:
+    """Begins a task whose outcome is the texts `before` and `after`, or an `error`."""
+    side = session.kept(_Optimised)
+    side.set_snapshot(None)
+    side.language = session.language
+    if session.snapshot is None or session.module is None:
+        return None
+    return tasks.begin(side, _compare(side, session.module, data, language))
+
+
+def resume(session: Session, number: int) -> Json | None:
+    return tasks.resume(session.kept(_Optimised), number)
+
+
+def plan(session: Session, call: str | None) -> WithBytes | None:
+    """As `run.plan`, for the module that was last compared."""
+    return run.plan(session.kept(_Optimised), call)
+
+
+def _compare(side: Session, before: Module, data: bytes, language: str) -> tasks.Steps:
+    try:
+        after = yield from _scaled(decode_steps(data), 0, 0.2 / len(data))
+    except CompileError as error:
+        return {"error": error.diagnostics[0].message}
+    _restore_parameter_names(before, after)
+    snapshot = Snapshot("", "wasm")
+    snapshot.module, snapshot.wasm = after, data
+    side.set_snapshot(snapshot)
+    write = convert._decompile if language == "wax" else convert._print
+    texts = {}
+    for key, module, start in (("before", before, 0.2), ("after", after, 0.6)):
+        outcome = yield from _scaled(write(module), start, 0.4)
+        if "error" in outcome:
+            return outcome
+        texts[key] = outcome["text"]
+    return texts
+
+
+def _restore_parameter_names(before: Module, after: Module) -> None:
+    """Binaryen forgets them, which would make every line that uses one look changed."""
+    old_facts, new_facts = ModuleFacts(before), ModuleFacts(after)
+    old_indices = {name: index for index, name in before.names.of["func"].items()}
+    for index, name in after.names.of["func"].items():
+        old = old_indices.get(name, len(old_facts.functions))
+        if old >= len(old_facts.functions) or index in after.names.locals:
+            continue
+        count = len(old_facts.signature(old).params)
+        if count == len(new_facts.signature(index).params):
+            names = before.names.locals.get(old, {})
+            after.names.locals[index] = {n: names[n] for n in range(count) if n in names}
+
+
+def _scaled(
+    steps: Generator[float, None, T], start: float, factor: float
+) -> Generator[float, None, T]:
+    while True:
+        try:
+            done = next(steps)
+        except StopIteration as finished:
+            outcome: T = finished.value
+            return outcome
+        yield start + done * factor

@@ -1,0 +1,83 @@
+/** One run of Binaryen. Only the optimiser worker may import this. */
+
+// The blank line keeps the import above ahead of this one.
+import binaryen from "binaryen";
+import { complaints } from "./complaints";
+import { type Failed, type Job, LEVELS, type Optimised } from "./protocol";
+
+// Its type declarations lag behind the flags that it has.
+const Flags = binaryen.Features as unknown as Record<string, number>;
+const CUSTOM_DESCRIPTORS = 1 << 21;
+const MAX_DETAIL = 600;
+
+/** For each of our features, those of Binaryen's that it takes to read it. */
+const FEATURES: Record<string, number> = {
+  "mutable-globals": Flags.MutableGlobals,
+  "sign-extension": Flags.SignExt,
+  "saturating-float-to-int": Flags.NontrappingFPToInt,
+  "multi-value": Flags.Multivalue,
+  "bulk-memory": Flags.BulkMemory | Flags.BulkMemoryOpt,
+  "reference-types": Flags.ReferenceTypes | Flags.CallIndirectOverlong,
+  simd: Flags.SIMD128,
+  "relaxed-simd": Flags.RelaxedSIMD | Flags.SIMD128,
+  "tail-call": Flags.TailCall,
+  "extended-const": Flags.ExtendedConst,
+  "function-references": Flags.GC | Flags.ReferenceTypes,
+  gc: Flags.GC | Flags.ReferenceTypes,
+  exceptions: Flags.ExceptionHandling,
+  exnref: Flags.ExceptionHandling | Flags.ReferenceTypes,
+  "legacy-exceptions": Flags.ExceptionHandling,
+  "multi-memory": Flags.MultiMemory,
+  memory64: Flags.Memory64,
+  threads: Flags.Atomics,
+  "wide-arithmetic": Flags.WideArithmetic | Flags.Multivalue,
+  "stack-switching": Flags.StackSwitching | Flags.ExceptionHandling | Flags.GC,
+  "custom-page-sizes": Flags.CustomPageSizes,
+  "custom-descriptors": CUSTOM_DESCRIPTORS | Flags.GC,
+  "compact-import-section": Flags.CompactImports,
+};
+
+export function optimise({ wasm, features, recipe }: Job): Optimised | Failed {
+  complaints.length = 0;
+  let reason = "Binaryen cannot read this module.";
+  try {
+    const flags = features.reduce((all, feature) => all | FEATURES[feature], 0);
+    const read = binaryen.readBinary as typeof binaryen.readBinaryWithFeatures;
+    binaryen.setDebugInfo(true);
+    const module = read(wasm, flags);
+    module.setFeatures(flags);
+    if (!module.validate()) return failed(reason);
+
+    const isLevel = typeof recipe === "string";
+    const { speed, shrink } = LEVELS[isLevel ? recipe : "O2"];
+    binaryen.setOptimizeLevel(speed);
+    binaryen.setShrinkLevel(shrink);
+    // As wasm-opt does. Named passes go without, so that only their own work shows.
+    binaryen.setGenerateStackIR(isLevel && speed >= 2);
+    binaryen.setOptimizeStackIR(isLevel && speed >= 2);
+    if (isLevel) {
+      reason = "Binaryen failed while it optimised this module.";
+      module.optimize();
+    } else {
+      for (const pass of recipe) {
+        reason = `Binaryen has no pass called “${pass}”, or cannot run it on this module.`;
+        module.runPasses([pass]);
+      }
+    }
+
+    reason = "What Binaryen made is not a valid module.";
+    if (!module.validate()) return failed(reason);
+    const named = module.emitBinary().slice();
+    binaryen.setDebugInfo(false);
+    const bare = module.emitBinary().slice();
+    module.dispose();
+    return { kind: "optimised", named, bare };
+  } catch (error) {
+    return failed(reason, (error as Error | undefined)?.message);
+  }
+}
+
+function failed(reason: string, thrown = ""): Failed {
+  const said = complaints.filter((line) => !line.startsWith("warning:")).join("\n");
+  return { kind: "failed", reason, detail: (said.trim() || thrown).slice(0, MAX_DETAIL) };
+}
