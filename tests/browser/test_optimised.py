@@ -123,6 +123,15 @@ def test_a_module_that_binaryen_cannot_read_disturbs_nothing(view):
     assert view.open(CONSTANT).lines("changed") == ["42;"]
 
 
+def test_a_module_is_read_where_binaryen_draws_the_features_otherwise(view):
+    view.open(
+        """(module (tag (param i32 i32)) (table 1 funcref) (func (export "main") (result i32)
+            (table.fill (i32.const 0) (ref.null func) (i32.const 1)) (table.size)))""",
+        dir="wat",
+    )
+    assert view.run_both() == ["1", "1", "same"]
+
+
 def test_a_run_that_never_ends_can_be_stopped(view):
     view.open("#[export] fn main() { 'again: loop { br 'again; } }")
     view.press("Run both")

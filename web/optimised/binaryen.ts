@@ -1,12 +1,13 @@
 /** One run of Binaryen. Only the optimiser worker may import this. */
 
-// The blank line keeps the import above ahead of this one.
 import binaryen from "binaryen";
 import { complaints } from "./complaints";
 import { type Failed, type Job, LEVELS, type Optimised } from "./protocol";
 
 // Its type declarations lag behind the flags that it has.
 const Flags = binaryen.Features as unknown as Record<string, number>;
+const GC = Flags.GC | Flags.ReferenceTypes;
+const BULK = Flags.BulkMemory | Flags.BulkMemoryOpt;
 const CUSTOM_DESCRIPTORS = 1 << 21;
 const MAX_DETAIL = 600;
 
@@ -16,14 +17,14 @@ const FEATURES: Record<string, number> = {
   "sign-extension": Flags.SignExt,
   "saturating-float-to-int": Flags.NontrappingFPToInt,
   "multi-value": Flags.Multivalue,
-  "bulk-memory": Flags.BulkMemory | Flags.BulkMemoryOpt,
+  "bulk-memory": BULK,
   "reference-types": Flags.ReferenceTypes | Flags.CallIndirectOverlong,
   simd: Flags.SIMD128,
   "relaxed-simd": Flags.RelaxedSIMD | Flags.SIMD128,
   "tail-call": Flags.TailCall,
   "extended-const": Flags.ExtendedConst,
-  "function-references": Flags.GC | Flags.ReferenceTypes,
-  gc: Flags.GC | Flags.ReferenceTypes,
+  "function-references": GC,
+  gc: GC,
   exceptions: Flags.ExceptionHandling,
   exnref: Flags.ExceptionHandling | Flags.ReferenceTypes,
   "legacy-exceptions": Flags.ExceptionHandling,
@@ -31,11 +32,23 @@ const FEATURES: Record<string, number> = {
   memory64: Flags.Memory64,
   threads: Flags.Atomics,
   "wide-arithmetic": Flags.WideArithmetic | Flags.Multivalue,
-  "stack-switching": Flags.StackSwitching | Flags.ExceptionHandling | Flags.GC,
+  "stack-switching": Flags.StackSwitching | Flags.ExceptionHandling | GC,
   "custom-page-sizes": Flags.CustomPageSizes,
-  "custom-descriptors": CUSTOM_DESCRIPTORS | Flags.GC,
+  "custom-descriptors": CUSTOM_DESCRIPTORS | GC,
   "compact-import-section": Flags.CompactImports,
 };
+
+/**
+ * Binaryen files a few things of Wasm 2.0 under other features than the specification does, such
+ * as `table.fill` and a tag with two values. These are tried in turn, fewest first.
+ */
+const EXTRAS = [
+  0,
+  Flags.Multivalue,
+  Flags.ReferenceTypes,
+  BULK,
+  Flags.Multivalue | Flags.ReferenceTypes | BULK,
+];
 
 export function optimise({ wasm, features, recipe }: Job): Optimised | Failed {
   complaints.length = 0;
@@ -45,8 +58,12 @@ export function optimise({ wasm, features, recipe }: Job): Optimised | Failed {
     const read = binaryen.readBinary as typeof binaryen.readBinaryWithFeatures;
     binaryen.setDebugInfo(true);
     const module = read(wasm, flags);
-    module.setFeatures(flags);
-    if (!module.validate()) return failed(reason);
+    const isValid = EXTRAS.some((extra) => {
+      complaints.length = 0;
+      module.setFeatures(flags | extra);
+      return module.validate();
+    });
+    if (!isValid) return failed(reason);
 
     const isLevel = typeof recipe === "string";
     const { speed, shrink } = LEVELS[isLevel ? recipe : "O2"];

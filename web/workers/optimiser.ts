@@ -1,5 +1,6 @@
 /** Holds Binaryen. The page replaces this worker after any failure, and kills it to cancel. */
 
+import "../optimised/complaints";
 import { optimise } from "../optimised/binaryen";
 import type { Job, Reply } from "../optimised/protocol";
 
