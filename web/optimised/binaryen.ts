@@ -39,16 +39,13 @@ const FEATURES: Record<string, number> = {
 };
 
 /**
- * Binaryen files a few things of Wasm 2.0 under other features than the specification does, such
- * as `table.fill` and a tag with two values. These are tried in turn, fewest first.
+ * Binaryen files a few things under other features than our validator does, such as `table.fill`,
+ * `return_call_ref` and a tag with two values. A set is tried before any that includes it.
  */
-const EXTRAS = [
-  0,
-  Flags.Multivalue,
-  Flags.ReferenceTypes,
-  BULK,
-  Flags.Multivalue | Flags.ReferenceTypes | BULK,
-];
+const EXTRAS = [0];
+for (const feature of [Flags.Multivalue, Flags.ReferenceTypes, BULK, Flags.TailCall]) {
+  EXTRAS.push(...EXTRAS.map((set) => set | feature));
+}
 
 export function optimise({ wasm, features, recipe }: Job): Optimised | Failed {
   complaints.length = 0;
