@@ -4,10 +4,10 @@ import argparse
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
+from waxpad.base.links import DEFAULT_BASE, DEFAULT_PORT
 from waxpad.cli.files import SOURCES, STANDARD_STREAM, TARGETS
 from waxpad.cli.status import BAD_ARGUMENTS, Failure
 
-DEFAULT_PORT = 8000
 _COMMANDS = {
     "convert": "convert between Wax, WAT and binary Wasm (the default command)",
     "check": "report the errors and warnings in files",
@@ -121,7 +121,7 @@ def _run(parser: _Parser) -> None:
 
 def _link(parser: _Parser) -> None:
     _operands(parser, "FILE [--call NAME] [ARG...]", 1, None)
-    base = f"http://127.0.0.1:{DEFAULT_PORT}/"
+    base = DEFAULT_BASE
     parser.add_argument("--base", metavar="URL", default=base, help=f"by default {base}")
     _call_flags(parser)
     _checking_flags(parser)

@@ -4,7 +4,7 @@ from argparse import Namespace
 from contextlib import suppress
 from pathlib import Path
 
-from waxpad.cli.arguments import DEFAULT_PORT
+from waxpad.base.links import DEFAULT_PORT
 from waxpad.cli.server import SiteServer
 from waxpad.cli.status import OK, Failure
 
