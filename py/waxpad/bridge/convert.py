@@ -32,7 +32,7 @@ def _convert(snapshot: Snapshot, module: Module, target: str) -> tasks.Steps:
     if target == "wax" and snapshot.translation is not None:
         outcome: Json = {"text": snapshot.translation.wax}
     else:
-        outcome = yield from (_decompile if target == "wax" else _print)(module)
+        outcome = yield from (as_wax if target == "wax" else as_wat)(module)
     dropped = [section.name for section in module.custom_sections] if target == "wax" else []
     return {
         **outcome,
@@ -42,7 +42,7 @@ def _convert(snapshot: Snapshot, module: Module, target: str) -> tasks.Steps:
     }
 
 
-def _decompile(module: Module) -> tasks.Steps:
+def as_wax(module: Module) -> tasks.Steps:
     from waxpad.decompile import Decompiler
 
     try:
@@ -58,7 +58,7 @@ def _decompile(module: Module) -> tasks.Steps:
         return {"error": error.diagnostics[0].message}
 
 
-def _print(module: Module) -> tasks.Steps:
+def as_wat(module: Module) -> tasks.Steps:
     from waxpad.wasm.text.printer import Printer
 
     first, lines = len(module.imports_of("func")), []

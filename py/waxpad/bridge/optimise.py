@@ -69,7 +69,7 @@ def _compare(side: Session, before: Module, data: bytes, language: str) -> tasks
     snapshot = Snapshot("", "wasm")
     snapshot.module, snapshot.wasm = after, data
     side.set_snapshot(snapshot)
-    write = convert._decompile if language == "wax" else convert._print
+    write = convert.as_wax if language == "wax" else convert.as_wat
     texts = {}
     for key, module, start in (("before", before, 0.2), ("after", after, 0.6)):
         outcome = yield from _scaled(write(module), start, 0.4)

@@ -11,7 +11,7 @@ from waxpad.wasm.instructions import Instr
 from waxpad.wasm.ops import OPS
 from waxpad.wasm.types import FuncType, Ref, ValType
 from waxpad.wasm.validate import UNKNOWN, UNKNOWN_REF, StackType
-from waxpad.wasm.validate.code import _RULES
+from waxpad.wasm.validate.code import RULES
 from waxpad.wasm.validate.spaces import ANY_VALUE, Invalid, Wanted
 from waxpad.wasm.validate.stack import Stack
 
@@ -139,7 +139,7 @@ def apply(
     stack.instr = Instr(step.op, step.args)
     stack.load()
     try:
-        _RULES[step.op](stack, *step.args)
+        RULES[step.op](stack, *step.args)
     except Invalid as problem:
         message = problem.message
         if step.targets:

@@ -121,8 +121,9 @@ def _run(parser: _Parser) -> None:
 
 def _link(parser: _Parser) -> None:
     _operands(parser, "FILE [--call NAME] [ARG...]", 1, None)
-    base = DEFAULT_BASE
-    parser.add_argument("--base", metavar="URL", default=base, help=f"by default {base}")
+    parser.add_argument(
+        "--base", metavar="URL", default=DEFAULT_BASE, help="by default %(default)s"
+    )
     _call_flags(parser)
     _checking_flags(parser)
 

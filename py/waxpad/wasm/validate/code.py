@@ -14,7 +14,7 @@ from waxpad.wasm.validate.storage import STORAGE_RULES, apply_signature
 from waxpad.wasm.validate.switching import SWITCHING_RULES
 
 _BY_NAME = {**CONTROL_RULES, **STORAGE_RULES, **HEAP_RULES, **SWITCHING_RULES}
-_RULES: dict[Op, Rule] = {op: _BY_NAME.get(op.name, apply_signature) for op in OPS.values()}
+RULES: dict[Op, Rule] = {op: _BY_NAME.get(op.name, apply_signature) for op in OPS.values()}
 _PLAIN = {
     op: (list(op.signature.params), op.signature.results)
     for op in OPS.values()
@@ -52,7 +52,7 @@ def _run(s: Stack, body: Expr) -> None:
             if height >= s.frame.floor and values[height:] == plain[0]:
                 values[height:] = plain[1]
                 continue
-        _RULES[instr.op](s, *instr.args)
+        RULES[instr.op](s, *instr.args)
         if after_each:
             after_each()
     if frames:
