@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Literal, overload
 
-from waxpad.base.conditions import Defines, parse_define
+from waxpad.base.conditions import Defines, parse_defines
 from waxpad.base.decoding import decode_source
 from waxpad.base.diagnostics import CompileError, Diagnostic
 from waxpad.workspace import Snapshot, Workspace
@@ -55,8 +55,7 @@ def convert(
     if target not in TARGETS:
         raise ValueError(f"Unknown target format {target!r}; use {', '.join(TARGETS)}.")
     if source == target != "wasm":
-        values = {name: parse_define(spelling) for name, spelling in (defines or {}).items()}
-        return format_text(decode_source(data), source, defines=values)
+        return format_text(decode_source(data), source, defines=parse_defines(defines))
     snapshot = Workspace().compile(data, language=source, defines=defines, features=features)
     return emit(snapshot, target)
 

@@ -51,6 +51,26 @@ CASES = {
         3,
     ),
     "Rust's loop repeats": (main("let s = 0; loop { if s == n { break; } s += 1; } s"), 5, 5),
+    "a body may shadow the counter": (
+        main("let s = 0; for i in 0..n { let i = 5; s += i; } s"),
+        4,
+        20,
+    ),
+    "a wide condition is whole": (main("let l: i64 = 1 << 32; if l { n } else { 0 }"), 3, 3),
+    "unsigned stays so": (main("let a: u32 = n; a/2 + (a < 5) - a % 10"), -2, 2**31 - 5),
+    "a cast to u32 is unsigned": (
+        main("(n as u32 >> 1) + (3e9 as u32 == 3000000000)"),
+        -4,
+        2**31 - 1,
+    ),
+    "a cast to u8 masks": (main("n as u8 + 1"), 300, 45),
+    "a labelled break": (
+        main("let s = 0; 'o: loop { while true { s++; if s == n { break 'o; } break; } } s"),
+        4,
+        4,
+    ),
+    "a loop that returns": (main("loop { n += 1; if n == 10 { return n; } }"), 0, 10),
+    "an endless for": (main("for (;;) { n++; if n > 5 { return n; } }"), 0, 6),
     "truth values": (main("let done: bool = false; let k: usize = true; done + k"), 0, 1),
     "structs": (main("let p: P = P { x: n, y: 2 }; p.x *= 1 + 2; p.y++; p.x + p.y", POINT), 4, 15),
     "an index is evaluated once": (

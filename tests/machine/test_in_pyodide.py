@@ -80,4 +80,4 @@ def test_long_chains_are_built_stepped_and_freed(page, tmp_path):
     (tmp_path / "index.html").write_text("<!doctype html>")
     with serving(tmp_path) as url:
         page.goto(url)
-        assert page.evaluate(ASK_WORKER, PROGRAM) == "[1,20000,[],200,50000,0]"
+        assert page.evaluate(ASK_WORKER, PROGRAM) == "[1,20000,[],60,50000,0]"

@@ -47,6 +47,13 @@ def parse_define(spelling: str) -> Value:
     return spelling
 
 
+def parse_defines(defines: Mapping[str, str] | None) -> dict[str, Value]:
+    given = {} if defines is None else defines
+    if not isinstance(given, Mapping) or not all(isinstance(v, str) for v in given.values()):
+        raise TypeError('`defines` maps names to strings, as in {"debug": "true"}.')
+    return {name: parse_define(spelling) for name, spelling in given.items()}
+
+
 def spell_define(value: Value) -> str:
     if isinstance(value, bool):
         return "true" if value else "false"

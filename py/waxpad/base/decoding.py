@@ -11,6 +11,8 @@ _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 def decode_source(data: str | bytes) -> str:
     """UTF-8, or UTF-16 with its mark. Raises CompileError if it is neither, or is too large."""
+    if not isinstance(data, str | bytes | bytearray):
+        raise TypeError(f"Source is text or bytes, not {type(data).__name__}.")
     if len(data) > 2 * MAX_SOURCE_BYTES + 2:
         raise _too_large()
     encoding = "utf-16" if data[:2] in _UTF16_MARKS else "utf-8-sig"

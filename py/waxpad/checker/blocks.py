@@ -1,7 +1,7 @@
 """`do`, `loop`, `if`, `while` and the `try`s, and how their results are inferred."""
 
 from waxpad.base.wording import At
-from waxpad.checker import lints, resolve, stack
+from waxpad.checker import lints, mismatch, resolve, stack
 from waxpad.checker.branches import deliver
 from waxpad.checker.cells import CELL_ERROR, ERROR, Cell
 from waxpad.checker.context import Checker, Frame, Result
@@ -11,7 +11,7 @@ from waxpad.checker.typed import Declare, Mark, Open
 from waxpad.syntax import ast
 from waxpad.wasm.instructions import Catch
 from waxpad.wasm.ops import OPS
-from waxpad.wasm.types import I32, FuncType, Ref, ValType
+from waxpad.wasm.types import FuncType, Ref, ValType
 
 VOID = FuncType()
 TypedBlock = ast.Block | ast.If | ast.TryTable | ast.Try
@@ -122,13 +122,15 @@ def block(c: Checker, node: ast.Block, wanted: ValType | None) -> Result:
     shape.arm(node.body)
     if is_loop and not frame.is_target and c.errors == shape.errors:
         lints.loop_never_repeats(c, node, shape.type)
+    elif is_loop and not frame.is_target and c.errors == shape.errors + 1:
+        lints.blame_unrepeated_loop(c, node)
     return shape.close(step, node.body)
 
 
 def _condition(c: Checker, node: ast.Expr, as_statement: bool, is_loop: bool = False) -> None:
     """Where its `if` is a statement, a block is one too, and needs its type written."""
     is_void = as_statement and isinstance(node, TYPED_BLOCKS) and node.type is None
-    c.require(c.value(node, AS_STATEMENT if is_void else None), I32, node)
+    mismatch.require_condition(c, c.value(node, AS_STATEMENT if is_void else None), node)
     lints.constant_condition(c, node, is_loop)
 
 

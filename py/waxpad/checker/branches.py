@@ -1,7 +1,7 @@
 """Branches and `return`."""
 
 from waxpad.base.wording import Spanned, counted
-from waxpad.checker import lints, resolve
+from waxpad.checker import lints, mismatch, resolve
 from waxpad.checker.casts import as_reference, descriptor_target, is_castable, non_null_of
 from waxpad.checker.cells import CELL_ERROR, DEAD, DEAD_REF, ERROR, NULL, Cell
 from waxpad.checker.context import Checker, Frame, Operand, Result
@@ -80,7 +80,7 @@ def branch_if(c: Checker, node: ast.BranchIf, wanted: ValType | None) -> Result:
     taken: Cell | None = None  # what the branch carries besides
     kept: Cell | None = None  # what stays when it is not taken
     if node.op == "br_if":
-        c.require(tested, I32, place)
+        mismatch.require_condition(c, tested, place)
         lints.constant_condition(c, place)
         c.emit(node.op, node, depth)
     elif node.target is not None:

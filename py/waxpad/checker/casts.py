@@ -1,8 +1,10 @@
 """`as`, `is`, `!` and ascription."""
 
+import re
 from typing import Any
 
-from waxpad.base.wording import Spanned, replacement
+from waxpad.base.diagnostics import Edit, Fix
+from waxpad.base.wording import Spanned, insertion, replacement
 from waxpad.checker import lints, mismatch, resolve
 from waxpad.checker.cells import (
     CELL_ERROR,
@@ -18,6 +20,7 @@ from waxpad.checker.cells import (
     Cell,
 )
 from waxpad.checker.context import Checker
+from waxpad.checker.foreign_types import MASKS, UNSIGNED
 from waxpad.checker.spellings import RESIZES
 from waxpad.checker.symbols import Coined
 from waxpad.checker.typed import Typed
@@ -32,6 +35,7 @@ _SIGNED_CASTS: dict[str, tuple[Any, str, bool]] = {
     for sign in "su"
     for strict in (("", "_strict") if type[0] == "i" else ("",))
 }
+_NEXT_OPERATOR = re.compile(r"\)?\s*(?:/|%|>>|[<>]=?)(?=\s)")
 _LETTERS: dict[str, str] = {I32: "i", I64: "I", F32: "f", F64: "F", "v128": "v"}
 
 
@@ -122,6 +126,12 @@ def cast(c: Checker, node: ast.Cast, wanted: ValType | None) -> Cell:
             c.require(cell, Ref("any", True), node.value)
             c.emit("ref.cast_desc_eq", node, target)
         return Cell(target)
+    if (
+        isinstance(written, ast.Name)
+        and written.text in UNSIGNED
+        and not c.ask("type", written.text)
+    ):
+        return _unsigned_cast(c, node, written, cell)
     if isinstance(written, ast.Name) and written.text in _SIGNED_CASTS:
         target, sign, is_strict = _SIGNED_CASTS[written.text]
         is_sound = _signed_cast(c, node, cell, target, sign, is_strict)
@@ -129,6 +139,21 @@ def cast(c: Checker, node: ast.Cast, wanted: ValType | None) -> Cell:
         target = _cast_target(c, written)
         is_sound = _plain_cast(c, node, cell, target)
     return Cell(target) if is_sound else _refuse(c, node, cell, target)
+
+
+def _unsigned_cast(c: Checker, node: ast.Cast, written: ast.Name, cell: Cell) -> Cell:
+    ours = UNSIGNED[written.text]
+    casts = mismatch.casts_between(cell.type, ours)
+    spelled = f"{ours}_u" if cell.type in ("i8", "i16") else casts[-1] if casts else ours
+    if ours == I64 and cell.type == I32:
+        spelled = "i64_s"  # As in Rust and C, the source's sign decides.
+    edits = [Edit(written.start, written.end, spelled)]
+    if mask := MASKS.get(written.text):
+        edits += [insertion(node.start, "("), insertion(node.end, f" & {mask})")]
+    elif operator := _NEXT_OPERATOR.match(c.text, node.end):
+        edits.append(insertion(operator.end(), "u"))
+    fix = Fix(f"Write `{spelled}`", tuple(edits))
+    return c.error("foreign-type", written, name=written.text, ours=ours, fixes=[fix])
 
 
 def _cast_of_unsettled(c: Checker, node: ast.Cast, cell: Cell) -> Cell:

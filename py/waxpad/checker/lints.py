@@ -9,6 +9,7 @@ from waxpad.base.wording import At, Spanned, insertion, replacement
 from waxpad.checker import effects
 from waxpad.checker.cells import Cell
 from waxpad.checker.context import Checker, Frame
+from waxpad.checker.messages import MESSAGES
 from waxpad.checker.scope import Scope
 from waxpad.checker.spellings import COMPARISONS
 from waxpad.syntax import ast
@@ -21,6 +22,7 @@ _ARITHMETIC = ("+", "-", "*", "/", *_DIVISIONS)
 _BITWISE = ("&", "|", "^")
 _RIGHT_IDENTITIES = {**dict.fromkeys(("+", "-", "|", "^", *_SHIFTS), 0), "*": 1, "/s": 1, "/u": 1}
 _BIDIRECTIONAL = re.compile(rb"\xe2\x80[\xaa\xab\xad\xae]|\xe2\x81[\xa6-\xa9\xac]")
+_GLUED = re.compile(r"[\w']+|(?=\s*[-+(\[])")
 _GUIDED = (
     ast.Block, ast.If, ast.TryTable, ast.Try, ast.NewStruct, ast.NewArray, ast.NewFixedArray,
     ast.NewSegmentArray, ast.String, ast.Select, ast.Hinted, ast.Hole,
@@ -64,6 +66,24 @@ def binary(c: Checker, node: ast.Binary, cell: Cell) -> None:
         c.warn("redundant-operation", node.op, what="This operation leaves its operand as it is")
     elif (op in ("*", "&") and 0 in (left, right)) or (is_same and op in ("-", "^")):
         c.warn("redundant-operation", node.op, what="This operation always gives zero")
+
+
+def glued_sign(c: Checker, node: ast.Binary, left: Cell) -> bool:
+    """`x/s2` is `x /s 2`, where `x / s2` may be meant. True if that was reported as an error."""
+    op = node.op
+    rest = _GLUED.match(c.text, op.end)
+    if rest is None or c.text[op.start - 1].isspace() or c.text[op.end - 1] == "=":
+        return False
+    whole = op.text[-1] + rest[0]
+    if whole not in c.locals and not c.ask("value", whole):
+        return False
+    is_float = left.settled() in (F32, F64)
+    fix = replacement(At(op.start, rest.end()), f"{op.text[:-1]}{'' if is_float else 's'} {whole}")
+    if is_float:
+        c.error("glued-name", op, op=op.text, rest=rest[0] or "…", name=whole, fixes=[fix])
+    else:
+        c.warn("glued-sign", op, fix, op=op.text, name=whole)
+    return is_float
 
 
 def _shift_count(c: Checker, node: ast.Binary, width: int, count: int) -> None:
@@ -209,6 +229,14 @@ def loop_never_repeats(c: Checker, node: ast.Block, type: FuncType | None) -> No
         fix = Fix("Branch back at its end", repeat_edits(c, node, fresh_label(c, "again")))
     head = At(node.start, node.body.start)
     c.when_settled.append(lambda: c.warn("loop-never-repeats", head, fix))
+
+
+def blame_unrepeated_loop(c: Checker, node: ast.Block) -> None:
+    """A `loop` that lacks its value was most likely meant never to reach its end."""
+    last = c.diagnostics[-1] if c.diagnostics else None
+    if last is not None and last.code == "missing-value" and last.end == node.body.end:
+        fix = Fix("Branch back at its end", repeat_edits(c, node, fresh_label(c, "again")))
+        c.diagnostics[-1] = last._replace(hint=MESSAGES["loop-never-repeats"][-1], fixes=(fix,))
 
 
 def repeat_edits(c: Checker, node: ast.Block, label: str) -> tuple[Edit, ...]:

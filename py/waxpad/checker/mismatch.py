@@ -35,6 +35,23 @@ def report(s: Scope, cell: Cell, wanted: ValType, at: Spanned) -> None:
     s.error("type-mismatch", at, hint=hint, fixes=fixes, **details)
 
 
+def require_condition(s: Scope, cell: Cell, at: Spanned) -> None:
+    """A cast would lose bits of what is meant to be tested for zero."""
+    found = cell.type
+    if s.fits(cell, I32):
+        return
+    if found in ("i8", "i16", "v128"):
+        report(s, cell, I32, at)
+        return
+    fixes = _suffixes(at, " != 0")
+    if isinstance(found, Ref):
+        edits = insertion(at.start, "!!("), insertion(at.end, ")")
+        fixes = [
+            Fix("Test it for null", (insertion(at.start, "!!"),) if type(at) in _TIGHT else edits)
+        ]
+    s.error("not-a-condition", at, found=s.describe(found), fixes=fixes)
+
+
 def packed(s: Scope, cell: Cell, at: Spanned, wanted: ValType = I32) -> Cell:
     fixes = _suffixes(at, f" as {wanted}_u", f" as {wanted}_s")
     return s.error("packed-read", at, type=cell.type, fixes=fixes)

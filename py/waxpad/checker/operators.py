@@ -110,6 +110,8 @@ def binary(c: Checker, node: ast.Binary, wanted: ValType | None) -> Cell:
             c.emit("i32.eqz", node)
         return CELL_I32
     name, family = OPERATORS[op]
+    if op[-1] in "su" and lints.glued_sign(c, node, left):
+        return CELL_ERROR
     if left.type == DEAD == right.type and family == FLOAT and is_comparison:
         left.narrow(F32)
     cell = unite(c, (left, node.left), (right, node.right), family, node.op)
@@ -155,8 +157,8 @@ def unite(
     if common is not None and op.text in OPERATORS:
         return _wrong_family(c, op, written, a, family)
     fixes: list[Fix] = []
-    if written == op.text:
-        fixes = mismatch.conversions(b.type, a.type, right[1]) if a.type != I32 else []
+    if written != op.text or a.type != I32:
+        fixes = mismatch.conversions(b.type, a.type, right[1])
     if written == op.text and not fixes:
         fixes = mismatch.conversions(a.type, b.type, left[1])
     hint = None
@@ -178,7 +180,10 @@ def _wrong_family(c: Checker, op: ast.Name, written: str, cell: Cell, family: st
         return c.error("needs-sign", op, op=written, signed=signed, unsigned=unsigned, fixes=fixes)
     bare = op.text.rstrip("su")
     fixes = [replacement(op, bare + suffix)] if bare != op.text and bare in OPERATORS else []
-    return c.error("integers-only", op, op=written, found=c.describe(cell.type), fixes=fixes)
+    hint = "Wasm has no float remainder. Write `x - (x / y).trunc() * y`." if bare == "%" else None
+    return c.error(
+        "integers-only", op, op=written, hint=hint, found=c.describe(cell.type), fixes=fixes
+    )
 
 
 def select(c: Checker, node: ast.Select, wanted: ValType | None) -> Cell:
@@ -188,7 +193,7 @@ def select(c: Checker, node: ast.Select, wanted: ValType | None) -> Cell:
         for arm in (node.then, node.otherwise)
     ]
     is_sound = c.errors == errors
-    c.operand(node.condition, I32)
+    mismatch.require_condition(c, c.value(node.condition), node.condition)
     lints.select(c, node)
     cell = c.join(*arms) if is_sound else CELL_ERROR
     if cell is None:

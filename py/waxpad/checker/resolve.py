@@ -2,6 +2,7 @@
 
 from waxpad.base.wording import At, replacement
 from waxpad.checker.cells import ERROR
+from waxpad.checker.foreign_types import FOREIGN_TYPES, respelled
 from waxpad.checker.interface import NamedType
 from waxpad.checker.scope import Scope
 from waxpad.syntax import ast
@@ -11,12 +12,6 @@ from waxpad.wasm.types import F32, F64, I32, I64, TOP, V128, FuncType, Ref, Stor
 
 VALUE_TYPES: dict[str, ValType] = {type: type for type in (I32, I64, F32, F64, V128)}
 _PACKED: dict[str, StorageType] = {"i8": "i8", "i16": "i16"}
-_FOREIGN_TYPES = {
-    **dict.fromkeys(("u32", "usize", "isize", "bool", "boolean", "char", "int", "u8", "u16"), I32),
-    **dict.fromkeys(("u64", "long"), I64),
-    **dict.fromkeys(("double", "number"), F64),
-    "float": F32,
-}
 _NOUNS = {"func": "a function", "struct": "a struct", "array": "an array", "cont": "a continuation"}
 
 
@@ -35,8 +30,9 @@ def value_type(s: Scope, node: ast.ValType) -> ValType:
         return Ref(named.symbol if named else node.text)
     if node.text in _PACKED:
         s.error("packed-value", node, name=node.text, fixes=[replacement(node, I32)])
-    elif ours := _FOREIGN_TYPES.get(node.text):
-        s.error("foreign-type", node, name=node.text, ours=ours, fixes=[replacement(node, ours)])
+    elif ours := FOREIGN_TYPES.get(node.text):
+        fixes = [respelled(s.text, node, ours)]
+        s.error("foreign-type", node, name=node.text, ours=ours, fixes=fixes)
     else:
         s.unknown("type", node, VALUE_TYPES)
     return ERROR  # type: ignore[no-any-return]

@@ -167,9 +167,10 @@ def outer_start(text: str, start: int) -> int:
 
 def report_missing(c: Checker, types: Sequence[ValType], found: int, body: ast.Body) -> None:
     last = body.statements[-1] if body.statements else None
-    hint = None
+    hint, fixes = None, []
     if isinstance(last, ast.While):
-        hint = "Wasm does not know that a loop never ends. Write `unreachable;` after it."
+        hint = "Wasm does not know that a loop never ends. If it never does, say so."
+        fixes = [Fix("Add `unreachable`", (insertion(last.end, " unreachable;"),))]
     wanted = ", ".join(map(c.describe, types))
-    details = {"wanted": wanted, "found": counted(found, "value"), "hint": hint}
+    details = {"wanted": wanted, "found": counted(found, "value"), "hint": hint, "fixes": fixes}
     c.error("missing-value", closing_brace(body), **details)

@@ -17,6 +17,8 @@ _KINDS = {
     "STRING": "a string",
 }
 _SEPARATORS = (",", ";", ":", "=>", "{", ")", "]", "}")
+_COMPARISONS = ("COMPARE", "<", ">", "<=", ">=", "!=")
+_FURTHEST_BACK = 6
 _MOST_LISTED = 5
 
 
@@ -99,6 +101,8 @@ def _special_case(failure: Failure) -> Diagnostic | None:
             "place": "the instruction after it",
         }
         return word(MESSAGES, "misplaced-hint", failure.span(first, -1), **details)
+    if habit := _habit(failure, first):
+        return habit
     is_test = leader in ("if", "while") and failure.kind(-1) in (")", "else")
     if is_test and failure.accepts("{", "nop"):
         return word(MESSAGES, "missing-braces", failure.span(), keyword=leader)
@@ -112,12 +116,29 @@ def _special_case(failure: Failure) -> Diagnostic | None:
         return word(MESSAGES, "match-on-value", failure.span())
     if failure.source(first) == "for" and failure.bodies:
         return word(MESSAGES, "for-loop", At(failure.span(first).start, failure.span().end))
-    op = failure.source(-1)
-    if failure.kind(-1) in ("PRODUCT", "SHIFT", "COMPARE") and op[-1] in "su":
-        fix = replacement(failure.span(-1), f"{op[:-1]} {op[-1]}")
-        details = {"op": op, "bare": op[:-1], "name": op[-1]}
-        if failure.touches(-1):
-            return word(MESSAGES, "glued-operator", failure.span(-1), fixes=[fix], **details)
+    return None
+
+
+def _habit(failure: Failure, first: int) -> Diagnostic | None:
+    """Forms of other languages that have no one rewrite."""
+    kind, before, here = failure.kind(), failure.kind(-1), failure.span()
+    if kind == "++" or failure.source(-2, -1) == "--":
+        return word(MESSAGES, "increment", here, op="++" if kind == "++" else "--")
+    if failure.source(-1) == "break":
+        return word(MESSAGES, "labelled-exit", failure.span(-1), word="break")
+    if (before, kind) == ("&", "["):
+        return word(MESSAGES, "inline-array", here)
+    if kind in _COMPARISONS and failure.accepts("PRODUCT"):
+        return word(MESSAGES, "chained-comparison", here)
+    if kind == ";" and failure.kind(first) == "while" and failure.kind(first - 1) == "}":
+        return word(MESSAGES, "do-while", failure.span(first))
+    for at in range(max(first, -_FURTHEST_BACK), 0):
+        op = failure.source(at)
+        is_signed = failure.kind(at) in ("PRODUCT", "SHIFT", "COMPARE") and op[-1:] in ("s", "u")
+        if is_signed and failure.touches(at) and (at == -1 or failure.kind(at + 1) == "{"):
+            fixes = [replacement(failure.span(at), f"{op[:-1]} {op[-1]}")]
+            details: dict[str, Any] = {"op": op, "bare": op[:-1], "name": op[-1], "fixes": fixes}
+            return word(MESSAGES, "glued-operator", failure.span(at), **details)
     return None
 
 

@@ -89,8 +89,32 @@ MESSAGES: Catalogue = {
     ),
     "increment": ("Wax has no `{op}`.", "Wasm has no increment: it reads, adds and writes back."),
     "let-mut": (
-        "`let` takes no `mut`.",
+        "A variable takes no `mut`.",
         "Every Wasm local can be assigned, and so can a global that is declared with `let`.",
+    ),
+    "reference-mut": (
+        "A reference takes no `mut`.",
+        "In Wasm each field or element says whether it can be assigned, through any reference.",
+    ),
+    "labelled-exit": (
+        "Wax has no `{word}`.",
+        "Wasm branches to labels: `br` restarts a loop, and leaves a `do`, maybe with a value.",
+    ),
+    "literal-suffix": (
+        "A number takes no suffix.",
+        "It gets its type from where it is used, or from a cast.",
+    ),
+    "inline-array": (
+        "An array type must be declared, as in `type ints = [mut i32];`, and used as `&ints`.",
+        "Wasm's instructions name an array's type by its place in the module's table of types.",
+    ),
+    "chained-comparison": (
+        "Comparisons do not chain.",
+        "Each gives 0 or 1. Compare twice, and join the results with `&`.",
+    ),
+    "do-while": (
+        "Wax has no `do … while`.",
+        "Write `'again: loop {{ …; br_if 'again test; }}`, which is how Wasm says it.",
     ),
     "for-loop": (
         "Wax has no `for`.",

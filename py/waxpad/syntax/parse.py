@@ -59,7 +59,9 @@ def parse_item(text: str, start: int = 0, end: int | None = None) -> Parsed:
 
     recovered = recover(wax_parser(limit_depth=False), text, start, end)
     parsed = _build(text, recovered.tokens, end)
-    diagnostics = sorted(recovered.diagnostics + parsed.diagnostics, key=lambda d: d.start)
+    # `p.x++` is mended twice, and the second fix is the whole one.
+    by_place = {d.start: d for d in recovered.diagnostics + parsed.diagnostics}
+    diagnostics = sorted(by_place.values(), key=lambda d: d.start)
     return Parsed(parsed.fields + recovered.dropped, diagnostics)
 
 

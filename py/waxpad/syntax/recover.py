@@ -118,6 +118,7 @@ def _stand_in(failure: Failure, whole_body: bool) -> _Patch:
 def _statement_end(tokens: list[Token], first: int, error: int) -> int | None:
     """The index of the token after the statement."""
     braces = brackets = 0
+    is_for = tokens[first][0] == "NAME" and tokens[first][1].text == "for"
     for at in range(first, len(tokens) - 1):
         kind = tokens[at][0]
         braces += (kind == "{") - (kind == "}")
@@ -126,7 +127,7 @@ def _statement_end(tokens: list[Token], first: int, error: int) -> int | None:
             return at
         if at >= error and braces == 0:
             in_array = brackets > 0 and any(t[0] == "]" for t in tokens[at : at + 8])
-            if kind == ";" and not in_array:
+            if kind == ";" and not in_array and not is_for:
                 return at + 1
             if kind == "}" and tokens[at + 1][0] not in _CONTINUING:
                 return at + 1

@@ -17,12 +17,15 @@ from waxpad.syntax.messages import MESSAGES
 _FIELD_WORDS = {"function": "fn", "func": "fn", "def": "fn", "var": "let", "static": "const"}
 _STATEMENT_WORDS = {"const": "let", "var": "let"}
 _LONGER_OPERATORS = {"===": "==", "!==": "!=", ">>>": ">>u"}
+_SUFFIX = re.compile(r"_?([iuf](?:32|64))")
 _SIMPLE_BOUND = re.compile(r"-?[\w']+")
 
 
 def find_repair(f: Failure) -> Diagnostic | None:
     for attempt in (
         _let_mut,
+        _labelled_exit,
+        _literal_suffix,
         _foreign_field,
         _struct_keyword,
         _foreign_declaration,
@@ -55,9 +58,38 @@ def _respell(at: At, theirs: str, ours: str) -> Diagnostic:
 
 
 def _let_mut(f: Failure) -> Diagnostic | None:
-    if f.kind() != "mut" or f.kind(-1) not in ("let", "(", ",") or f.kind(1) != "NAME":
+    if f.kind() != "mut" or f.kind(-1) not in ("let", "(", ",", "&") or f.kind(1) != "NAME":
         return None
-    return _repair("let-mut", f.span(), "Remove `mut`", Edit(f.span().start, f.span(1).start, ""))
+    code = "reference-mut" if f.kind(-1) == "&" else "let-mut"
+    return _repair(code, f.span(), "Remove `mut`", Edit(f.span().start, f.span(1).start, ""))
+
+
+def _labelled_exit(f: Failure) -> Diagnostic | None:
+    """`break 'outer` and `continue 'outer`."""
+    theirs, label = f.source(-1), f.source()
+    if f.kind() != "LABEL" or theirs not in ("break", "continue"):
+        return None
+    loops = [at for at in range(-f.at, 0) if f.source(at) == label and f.kind(at + 1) == ":"]
+    brace = f.next_of("{", loops[-1]) if loops else None
+    closer = None if brace is None else f.closer(brace)
+    if closer is None:
+        return None
+    edits = [_edit(f.span(-1), "br")]
+    if theirs == "break" and f.kind(loops[-1] + 2) != "do":
+        done = f"{label}_done"
+        edits = [_edit(f.span(-1, 0), f"br {done}"), insertion(f.span(closer).end, " }")]
+        edits.append(insertion(f.span(loops[-1]).start, f"{done}: do {{ "))
+        if f.kind(loops[-1] + 2) == "loop":  # Rust's repeats by itself.
+            edits.append(insertion(f.span(closer).start, f"; br {label}; "))
+    return _repair("labelled-exit", f.span(-1), "Write it with `br`", *edits, word=theirs)
+
+
+def _literal_suffix(f: Failure) -> Diagnostic | None:
+    suffix = _SUFFIX.fullmatch(f.source())
+    if f.kind(-1) not in ("INT", "FLOAT") or suffix is None or not f.touches():
+        return None
+    edit = _edit(f.span(-1, 0), f"({f.source(-1)} as {suffix[1].replace('u', 'i')})")
+    return _repair("literal-suffix", f.span(), "Use a cast", edit)
 
 
 def _foreign_field(f: Failure) -> Diagnostic | None:
@@ -86,6 +118,8 @@ def _struct_keyword(f: Failure) -> Diagnostic | None:
     for offset in range(3, closer):
         if f.kind(offset) == ":" and f.kind(offset + 1) != "mut":
             edits.append(insertion(f.span(offset + 1).start, "mut "))
+        elif f.kind(offset) == ";":
+            edits.append(_edit(f.span(offset), ","))
         elif f.source(offset) == "pub" and f.kind(offset + 1) == "NAME":
             edits.append(Edit(f.span(offset).start, f.span(offset + 1).start, ""))
     if f.kind(closer + 1) != ";":
@@ -134,7 +168,7 @@ def _range_loop(f: Failure) -> Diagnostic | None:
         return None
     test = "<=s" if high.startswith("=") else "<s"
     low, high = low.strip(), high.lstrip("=").strip()
-    if not (low and high):
+    if not (low and high) or low.count("(") != low.count(")"):
         return None
     name = "turn'" if f.kind() == "_" else f.source()
     body = f.source(brace, closer)
@@ -146,9 +180,12 @@ def _range_loop(f: Failure) -> Diagnostic | None:
         setup, high = f"let {name}_end{type} = {high}; {setup}", f"{name}_end"
     header = f"{setup}while {name} {test} {high} : ({name} += 1)"
     edits = [_edit(f.span(-1, brace - 1), header)]
+    redeclares = re.search(rf"\blet\s+(?:mut\s+)?{re.escape(name)}\b", body)
     if any(f.source(at) == name for at in range(closer, len(f.tokens) - f.at)):
         edits = [_edit(f.span(-1, brace - 1), "do { " + header)]
         edits.append(insertion(f.span(closer).end, " }"))
+    if redeclares:  # The step would see the body's variable.
+        edits += [insertion(f.span(brace).end, " do {"), insertion(f.span(closer).start, "} ")]
     return _repair("for-loop", f.span(-1), "Write it with `while`", *edits)
 
 
@@ -168,7 +205,12 @@ def _counting_loop(f: Failure) -> Diagnostic | None:
         return None
     one = f.next_of(";", first + 2)
     two = None if one is None else f.next_of(";", one + 1)
-    if one is None or two is None or two == one + 1 or f.kind(two + 1) == ")":
+    if one is None or two is None or f.next_of(",", first + 2) is not None:
+        return None
+    if f.source(first + 1, two + 1).replace(" ", "") == "(;;)":
+        edit = _edit(f.span(first, two + 1), "while 1")
+        return _repair("for-loop", f.span(first), "Write it with `while`", edit)
+    if two == one + 1 or f.kind(two + 1) == ")":
         return None
     edits = [_edit(f.span(first, first + 1), ""), _edit(f.span(one), "; while")]
     edits.append(Edit(f.span(two).start, f.span(two + 1).start, " : ("))

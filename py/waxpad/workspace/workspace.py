@@ -4,7 +4,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
-from waxpad.base.conditions import Test, Value, parse_define, spell_define, tests_of
+from waxpad.base.conditions import Test, Value, parse_defines, spell_define, tests_of
 from waxpad.base.decoding import decode_source
 from waxpad.base.diagnostics import CompileError, Diagnostic
 from waxpad.base.limits import MAX_NESTING
@@ -36,7 +36,7 @@ _SWITCHES = {
 def parse_features(features: Iterable[str]) -> dict[str, bool]:
     """Each is spelled as for `-X`: a name, or `name=off`."""
     chosen = {}
-    for feature in [features] if isinstance(features, str) else features:
+    for feature in [features] if isinstance(features, str) else features or ():
         name, _, switch = feature.partition("=")
         if name not in FEATURES or switch not in _SWITCHES:
             raise ValueError(f"Unknown feature {feature!r}; there are {' and '.join(FEATURES)}.")
@@ -68,7 +68,7 @@ class Workspace:
         if language not in LANGUAGES:
             raise ValueError(f"Unknown source format {language!r}; use {', '.join(LANGUAGES)}.")
         allow_deep_trees()
-        values = {name: parse_define(spelling) for name, spelling in (defines or {}).items()}
+        values = parse_defines(defines)
         chosen = parse_features(features)
         snapshot = Snapshot("", language)
         try:

@@ -38,6 +38,10 @@ CODE: Catalogue = {
     "let-arity": ("The `let` has {wanted}, but this gives {found}.",),
     # Types
     "type-mismatch": ("This is {found}, but {wanted} is needed.",),
+    "not-a-condition": (
+        "This is {found}, but a condition is an `i32`.",
+        "Wasm's branches test 32 bits. Compare the value with zero, or with `!` test it for null.",
+    ),
     "not-one-value": ("One value is needed here, but this gives {found}.",),
     "no-common-type": ("One path gives {first} and another {second}, and no type covers both.",),
     "wrong-operand": ("{what} cannot take what is {found}.",),
@@ -183,7 +187,7 @@ CODE: Catalogue = {
     ),
     "foreign-method": ("Wax writes `{ours}`, not `{name}`.", "It is named after its instruction."),
     "glued-name": (
-        "This is read as `{op} {rest}`, and there is no `{rest}`.",
+        "This is read as `{op} {rest}`, and not with the name `{name}`.",
         "An `s` or a `u` straight after an operator is its sign. Put a space before `{name}`.",
     ),
 }

@@ -45,6 +45,10 @@ LINTS: Catalogue = {
         "This `loop` runs only once.",
         "A Wasm loop is a label to branch back to. Without a `br`, it ends like any block.",
     ),
+    "glued-sign": (
+        "This is read as the operator `{op}`, and not with the name `{name}`.",
+        "An `s` or a `u` straight after an operator is its sign. Spaces show which is meant.",
+    ),
     "main-not-exported": (
         "`main` is not exported, so nothing can call it.",
         "Wasm has no special entry point: the host calls what a module exports.",

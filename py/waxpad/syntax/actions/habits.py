@@ -1,5 +1,7 @@
 """Actions for what other languages have and Wax lacks. Each reports it, and builds its meaning."""
 
+import re
+
 from waxpad.base.diagnostics import Edit, Fix
 from waxpad.base.wording import At, insertion, replacement, word
 from waxpad.syntax import ast
@@ -7,6 +9,8 @@ from waxpad.syntax.actions.context import Context
 from waxpad.syntax.ast import Expr, Name, Stmt
 from waxpad.syntax.messages import MESSAGES
 
+_UNSIGNED = r"u(?:8|16|32|64|size)\b"
+_DECLARED = re.compile(rf"\b(\w+)\s*:\s*{_UNSIGNED}")
 _TRUTH_VALUED = ("==", "!=", "<", ">", "<=", ">=", "&&", "||")
 
 
@@ -32,7 +36,18 @@ def _require_sign(p: Context, op: Name) -> None:
             replacement(op, signed, f"Use `{signed}` (signed)"),
             replacement(op, unsigned, f"Use `{unsigned}` (unsigned)"),
         ]
+        if _follows_unsigned(p.text, op.start):
+            fixes.reverse()
         p.report("no-such-operator", op, op=op.text, signed=signed, unsigned=unsigned, fixes=fixes)
+
+
+def _follows_unsigned(text: str, at: int) -> bool:
+    """Whether the word before an operator is an unsigned type, or is declared with one."""
+    before = re.search(r"(\w+)\)?\s*\Z", text[max(at - 80, 0) : at])
+    if before is None:
+        return False
+    nearby = text[max(at - 20_000, 0) : at]
+    return bool(re.fullmatch(_UNSIGNED, before[1])) or before[1] in _DECLARED.findall(nearby)
 
 
 def and_also(p: Context, start: int, end: int, left: Expr, op: Name, right: Expr) -> Expr:
@@ -50,11 +65,15 @@ def _logical(p: Context, node: ast.Binary, middle: str, closing: str) -> Expr:
         or (isinstance(right, ast.Unary) and right.op == "!")
         or (isinstance(right, ast.Binary) and right.op.text.rstrip("su") in _TRUTH_VALUED)
     )
+    wrapping = []
     if not is_truth:
-        middle, closing = middle + " (", ") != 0" + closing
+        is_loose = isinstance(right, ast.Binary | ast.Tee | ast.BranchIf) and right.end == node.end
+        wrapping = [insertion(right.start, "(")] if is_loose else []
+        closing = f"{')' * is_loose} != 0{closing}"
     inner = [p.mergeable.pop(id(side), None) for side in (node.left, right)]
     edits = (
         insertion(node.start, "(if "),
+        *wrapping,
         *[edit for report in inner if report for edit in report.fixes[0].edits],
         Edit(op.start, op.end, middle),
         insertion(node.end, closing),
