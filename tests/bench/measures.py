@@ -178,6 +178,7 @@ def seconds(text):
     return time.perf_counter() - start
 
 def peak_bytes(text):
+    gc.collect()  # It empties the free lists, whose objects would not be counted.
     _tracemalloc.start()
     compile_cold(text)
     peak = _tracemalloc.get_traced_memory()[1]
