@@ -1,6 +1,6 @@
 /** Holds instances in workers that can be killed at any time. */
 
-import { workers } from "waxpad:workers";
+import { takeRunner } from "../compiler/early-worker";
 import type { Events, FromRunner, Machine, Request, ToRunner } from "./protocol";
 
 /** A terminated worker's Wasm loop spins on for this long in Chromium. */
@@ -9,6 +9,8 @@ const MAX_DYING = 2;
 /** Most runs end this soon by themselves, which saves their worker. */
 const GRACE_MS = 40;
 const MAX_IDLE = 2;
+/** A worker that is starting must not hold up the drawing of a result. */
+const SPARE_AFTER_MS = 100;
 
 const idle: Worker[] = [];
 const waiting = new Set<() => void>();
@@ -17,7 +19,7 @@ let dying = 0;
 /** Has a worker ready, so that the next run need not wait for one to start. */
 export function keepSpareRunner(): void {
   if (idle.length > 0) return;
-  const worker = newWorker();
+  const worker = takeRunner();
   worker.onerror = () => idle.splice(0);
   idle.push(worker);
 }
@@ -31,7 +33,7 @@ export class Runner implements Machine {
   send(request: Request, events: Events): Promise<unknown> {
     return new Promise((resolve, reject) => {
       this.begin = () => {
-        const worker = this.worker ?? idle.pop() ?? newWorker();
+        const worker = this.worker ?? idle.pop() ?? takeRunner();
         this.worker = worker;
         this.isBusy = true;
         worker.onmessage = ({ data }: MessageEvent<FromRunner>) => {
@@ -39,6 +41,7 @@ export class Runner implements Machine {
           if (data.kind !== "reply") return events.progress?.(data);
           this.isBusy = false;
           resolve(data.reply);
+          setTimeout(keepSpareRunner, SPARE_AFTER_MS);
         };
         worker.onerror = ({ message }) => {
           this.worker = null;
@@ -46,7 +49,6 @@ export class Runner implements Machine {
           reject(new Error(message ?? "The runner could not be loaded."));
         };
         worker.postMessage(request);
-        keepSpareRunner();
       };
       if (this.worker || dying < MAX_DYING) this.begin();
       else waiting.add(this.begin);
@@ -60,10 +62,6 @@ export class Runner implements Machine {
   }
 }
 
-function newWorker(): Worker {
-  return new Worker(workers.runner.url, { type: "module" });
-}
-
 function release(worker: Worker): void {
   worker.onmessage = worker.onerror = null;
   if (idle.length < MAX_IDLE) {
@@ -75,6 +73,7 @@ function release(worker: Worker): void {
 }
 
 function abandon(worker: Worker): void {
+  keepSpareRunner();
   dying++;
   const gone = () => {
     dying--;

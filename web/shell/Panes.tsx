@@ -86,17 +86,29 @@ export function Panes() {
       <Split
         by={layout.value === "stacked" ? lessonWidthOfStacked : lessonWidth}
         first={shows("lesson") && <LessonPanes />}
-        second={(source || derived) && <Split by={outer} first={source} second={derived} />}
+        second={
+          (source || derived) && (
+            <Split by={outer} first={source} second={derived} hasSource={!!source} />
+          )
+        }
       />
     </main>
   );
 }
 
 /** Two sides with a splitter between them. A side that is false leaves all the room to the other. */
-function Split(props: { by: Division; first: ComponentChildren; second: ComponentChildren }) {
-  const { by, first, second } = props;
+function Split(props: {
+  by: Division;
+  first: ComponentChildren;
+  second: ComponentChildren;
+  hasSource?: boolean;
+}) {
+  const { by, first, second, hasSource } = props;
   return (
-    <div class={`split split-${by.axis}`} style={{ "--share": `${by.share.value}%` }}>
+    <div
+      class={`split split-${by.axis}${hasSource ? " split-source" : ""}`}
+      style={{ "--share": `${by.share.value}%` }}
+    >
       {first && <div class="split-side">{first}</div>}
       {first && second && <Splitter {...by} />}
       {second && <div class="split-side">{second}</div>}
