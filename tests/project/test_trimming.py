@@ -53,7 +53,8 @@ def test_the_library_keeps_what_can_be_reached_and_no_more():
         **{name: ([], []) for name in ("email", "far_away", "types", "os", "pydoc")},
     }
     library = {name: {"eager": eager, "lazy": lazy} for name, (eager, lazy) in graph.items()}
-    kept = needed_modules(library, ["lark.Lark", "waxpad.base"], ["site", "sys"])
+    started_with = ["site", "os", "sys"]  # All that a real start was seen to load.
+    kept = needed_modules(library, ["lark.Lark", "waxpad.base"], started_with)
     assert set(graph) - kept == {"lark.unused", "email", "far_away", "pydoc"}
 
 
