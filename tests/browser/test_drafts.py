@@ -112,6 +112,18 @@ def test_a_reload_keeps_the_last_keystroke(profile):
         tab.expect_text(typed)
 
 
+def test_a_reload_keeps_what_reached_the_address_after_the_reload_began(profile):
+    # These come before the page's own listener: a keystroke, and a write as its timer would make.
+    profile.context.add_init_script("""
+        addEventListener("beforeunload", () => document.execCommand("insertText", false, "late"));
+        addEventListener("beforeunload", () => dispatchEvent(new Event("blur")));
+    """)
+    tab = profile.tab(fragment("// "))
+    tab.editor.press("End")
+    tab.page.reload()
+    tab.expect_text("// late")
+
+
 def test_a_tab_closed_at_once_keeps_the_last_keystroke(profile):
     tab = profile.tab().replace_text("// closed")
     tab.page.keyboard.type("!")

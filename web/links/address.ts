@@ -12,7 +12,7 @@ import { type Decoded, decodeText } from "./codec";
 import { parseFragment } from "./fragment";
 import { linkKeys } from "./keys";
 import { loadProgram, type Program, pageAddress, settingsFragment, usableLink } from "./program";
-import { loadedAddress, noteLateAddress } from "./reload";
+import { loadedAddress, noteLastAddress, takeLastAddress } from "./reload";
 
 /** Browsers limit how often the address may change. */
 const WRITE_INTERVAL_MS = 350;
@@ -30,18 +30,21 @@ let lastWrite = Number.NEGATIVE_INFINITY;
 let nextWrite = 0;
 
 export function startLinks(): void {
-  const address = loadedAddress();
+  const address = isEmbedded ? location.href : loadedAddress();
   openAddress(address);
   if (!new URL(address).hash && !isEmbedded) restoreWhenFound(findDraft());
 
   window.addEventListener("hashchange", ({ newURL }) => openAddress(newURL));
   // Leaving the page for its address bar or its reload button must find the latest text there.
   window.addEventListener("blur", writeAddress);
-  window.addEventListener("beforeunload", () => {
-    const stale = location.href;
-    writeAddress();
-    if (location.href !== stale && !isEmbedded) noteLateAddress(stale, location.href);
-  });
+  window.addEventListener("beforeunload", writeAddress);
+  // The frames of one tab share their storage, so an embed notes nothing.
+  if (!isEmbedded) {
+    window.addEventListener("pagehide", () =>
+      noteLastAddress(addressed === content.peek() ? location.href : currentAddress()),
+    );
+    window.addEventListener("pageshow", takeLastAddress);
+  }
   effect(() => {
     const { length } = content.value.text;
     const wait =

@@ -1,26 +1,33 @@
-/** A browser picks the address to reload before the page can put the last keystrokes in it. */
+/**
+ * A browser picks the address to reload as the reload begins, and ignores what the page writes
+ * there afterwards. So a page that is leaving notes its last address, for this tab only.
+ */
 
 const KEY = "waxpad.v1.reload";
 
-/** Notes, for this tab only, that the address was behind when the page began to unload. */
-export function noteLateAddress(stale: string, fresh: string): void {
+export function noteLastAddress(address: string): void {
   try {
-    sessionStorage.setItem(KEY, JSON.stringify([stale, fresh]));
+    sessionStorage.setItem(KEY, address);
   } catch {
-    // The stale address lacks only a moment's typing.
+    // The address that is reloaded lacks only a moment's typing.
   }
 }
 
 /** The address that the page was loaded with, brought up to date if this is a reload. */
 export function loadedAddress(): string {
+  const last = takeLastAddress();
+  const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  const isSamePage = last?.split("#")[0] === location.href.split("#")[0];
+  return last && isSamePage && navigation?.type === "reload" ? last : location.href;
+}
+
+/** A note serves once: a page that lives on makes it out of date. */
+export function takeLastAddress(): string | null {
   try {
-    const [stale, fresh] = JSON.parse(sessionStorage.getItem(KEY) ?? "[]");
+    const last = sessionStorage.getItem(KEY);
     sessionStorage.removeItem(KEY);
-    const [navigation] = performance.getEntriesByType("navigation");
-    const isReload = (navigation as PerformanceNavigationTiming).type === "reload";
-    if (isReload && stale === location.href) return fresh;
+    return last;
   } catch {
-    // Storage is denied.
+    return null; // Storage is denied.
   }
-  return location.href;
 }
