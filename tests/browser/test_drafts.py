@@ -244,8 +244,9 @@ def test_a_text_too_long_for_a_link_survives_a_reload(profile):
 
 
 def test_typing_in_a_large_text_does_not_copy_it(profile):
+    # Before the page loads, or the timers that it has set by then would run on real time.
+    profile.context.clock.install()
     tab = profile.tab(fragment("// a line of a large text\n" * 10_000))
-    tab.page.clock.install()
     tab.page.clock.pause_at(tab.page.evaluate("Date.now() / 1000 + 60"))
     tab.page.evaluate("""() => {
         window.copies = [];
