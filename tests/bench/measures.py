@@ -1,5 +1,6 @@
 """The measures. Each takes turns between the sites, and gives rows of samples."""
 
+import json
 import re
 from contextlib import ExitStack, contextmanager
 from functools import partial
@@ -220,29 +221,40 @@ def memory(bench):
     yield Row("Worker memory after 2,000 edits, to after 100", "MB", 1.2, *reversed(sizes))
 
 
-# Browsers report no task that is shorter than 50 ms, so that is the least that this can give.
-_WATCH_TASKS = """() => {
-    window.longestTask = 50;
-    new PerformanceObserver((list) => {
-        for (const {duration} of list.getEntries()) longestTask = Math.max(longestTask, duration);
-    }).observe({type: "longtask"});
-}"""
+def _longest_task_of(tab, browser, work):
+    """From a trace, since a page is told of no task that is shorter than 50 ms."""
+    browser.start_tracing(page=tab.page, categories=["toplevel", "blink.user_timing"])
+    tab.page.evaluate("performance.mark('this thread')")
+    work()
+    events = json.loads(browser.stop_tracing())["traceEvents"]
+    (mark,) = [event for event in events if event["name"] == "this thread"]
+    durations = [
+        event.get("dur", 0)
+        for event in events
+        if (event["pid"], event["tid"]) == (mark["pid"], mark["tid"])
+    ]
+    return max(durations) / 1e3
 
 
 def longest_task(bench):
     program = Program(8600)
     constant = program.constant(program.count // 2)
-    samples = [[], []]
-    with bench.tabs(program) as tabs:
-        for tab, found in zip(tabs, samples, strict=False):
-            tab.select(f"= {constant}", 0)
-            tab.page.evaluate(_WATCH_TASKS)
-            shows = tab.site.output(Shows(program.result + 135_791, 135_791))
-            tab.page.evaluate("args => { window.output = shown(...args) }", shows)
-            tab.page.keyboard.type(" + 135791", delay=120)
+
+    def type_a_term(tab, round):
+        terms = [135_791 + earlier for earlier in range(round + 1)]
+        tab.select(f"= {constant}", 0)
+        shows = tab.site.output(Shows(program.result + sum(terms), terms[-1]))
+        tab.page.evaluate("args => { window.output = shown(...args) }", shows)
+
+        def work():
+            tab.page.keyboard.type(f" + {terms[-1]}", delay=120)
             tab.page.evaluate("output")
             tab.page.wait_for_timeout(3000)  # What a page does once the typing pauses counts too.
-            found.append(tab.page.evaluate("longestTask"))
+
+        return _longest_task_of(tab, bench.browser, work)
+
+    with bench.tabs(program) as tabs:
+        samples = bench.alternate(tabs, type_a_term)
     yield Row("Longest main-thread task, typing in 8,600 lines", "ms", 0.02, *samples)
 
 

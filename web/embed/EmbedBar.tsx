@@ -12,7 +12,7 @@ export function EmbedBar() {
     currentTarget.href = fullPageLink(currentLink());
   };
   return (
-    <footer class="embed-bar" data-asleep={!isCompilerWanted.value}>
+    <footer class="embed-bar">
       <a
         href={fullPageLink(location.href)}
         target="_blank"

@@ -16,6 +16,10 @@ import { loadedAddress, noteLastAddress, takeLastAddress } from "./reload";
 
 /** Browsers limit how often the address may change. */
 const WRITE_INTERVAL_MS = 350;
+/** A change of address keeps the browser busy for longer than a compile, so the result goes first. */
+const RESULT_FIRST_MS = 200;
+/** Typing that never pauses reaches the address this often, for a reload after a crash. */
+const LONGEST_BEHIND_MS = 2000;
 /** A longer text is compressed only when the typing pauses, and the longer it is the later. */
 const SHORT_TEXT = 20_000;
 const PAUSE_MS_PER_CHARACTER = 0.001;
@@ -27,6 +31,7 @@ const content = computed(() => ({ text: text.value, settings: settingsFragment.v
 /** What the address stands for. A damaged link stays there until the first edit. */
 let addressed: typeof content.value | null = null;
 let lastWrite = Number.NEGATIVE_INFINITY;
+let behindSince: number | null = null;
 let nextWrite = 0;
 
 export function startLinks(): void {
@@ -47,11 +52,17 @@ export function startLinks(): void {
   }
   effect(() => {
     const { length } = content.value.text;
-    const wait =
-      length < SHORT_TEXT ? lastWrite - performance.now() : length * PAUSE_MS_PER_CHARACTER;
     clearTimeout(nextWrite);
-    nextWrite = window.setTimeout(writeAddress, WRITE_INTERVAL_MS + wait);
+    nextWrite = window.setTimeout(writeAddress, delayOfWrite(length));
   });
+}
+
+function delayOfWrite(length: number): number {
+  if (length >= SHORT_TEXT) return WRITE_INTERVAL_MS + length * PAUSE_MS_PER_CHARACTER;
+  const now = performance.now();
+  behindSince ??= now;
+  if (now - behindSince > LONGEST_BEHIND_MS) return 0;
+  return Math.max(RESULT_FIRST_MS, lastWrite + WRITE_INTERVAL_MS - now);
 }
 
 /** Opens a program as a new entry in the history, so that Back returns to the present one. */
@@ -77,6 +88,7 @@ function loadDraft(draft: Restored): void {
 }
 
 function writeAddress(): void {
+  behindSince = null;
   if (addressed === content.peek()) return;
   addressed = content.peek();
   lastWrite = performance.now();

@@ -1,4 +1,4 @@
-import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
+import { type Diagnostic, diagnosticCount, linter, setDiagnostics } from "@codemirror/lint";
 import { h, render } from "preact";
 import { currentlyCompiled, type Fix, type Problem } from "../compiler/state";
 import { following } from "../editor/reactive";
@@ -34,13 +34,16 @@ function underline(problem: Problem, length: number): Diagnostic {
 }
 
 /** Until the compiler answers, the editor moves the old underlines along with the edits. */
-export const underlineProblems = following(
+const followProblems = following(
   () => currentlyCompiled.value?.problems,
   (problems, { state }) => {
-    if (!problems) return null;
+    if (!problems || problems.length + diagnosticCount(state) === 0) return null;
     return setDiagnostics(
       state,
       problems.map((problem) => underline(problem, state.doc.length)),
     );
   },
 );
+
+/** Left until the first problem, the underlines' styles would restyle the page in mid-typing. */
+export const underlineProblems = [linter(null), followProblems];

@@ -1,6 +1,7 @@
 import "./shell.css";
+import { useLayoutEffect } from "preact/hooks";
 import { EmbedBar } from "../embed/EmbedBar";
-import { isEmbedded } from "../embed/mode";
+import { isCompilerWanted, isEmbedded } from "../embed/mode";
 import { Notices } from "../notices/Notices";
 import { layout } from "./layout";
 import { Panes } from "./Panes";
@@ -8,6 +9,9 @@ import { PageState } from "./status";
 import { Credits, Toolbar } from "./Toolbar";
 
 export function App() {
+  useAppClass("app-embedded", isEmbedded);
+  useAppClass("app-asleep", !isCompilerWanted.value);
+  useAppClass("app-scrolling", layout.value === "page");
   return (
     <>
       {!isEmbedded && <Toolbar />}
@@ -22,4 +26,9 @@ export function App() {
       <PageState />
     </>
   );
+}
+
+/** `:has()` on an ancestor of the editor would restyle much of the page at every keystroke. */
+function useAppClass(name: string, isOn: boolean): void {
+  useLayoutEffect(() => void document.getElementById("app")?.classList.toggle(name, isOn), [isOn]);
 }

@@ -81,6 +81,7 @@ export function Panes() {
     <main
       class="panes"
       data-layout={arrangement}
+      data-has-lesson={shows("lesson")}
       style={{ "--inner-share": `${inner.share.value}%` }}
     >
       <Split

@@ -126,7 +126,13 @@ editor.dispatch({ effects: StateEffect.appendConfig.of(whileShown.of([])) });
 
 /** Gives the function that takes the marks and the gutter away again. */
 export function startMarking(): () => void {
-  const extensions = [marks, Prec.high(stepGutter), lineNumbers({ domEventHandlers }), showPlaces];
+  const extensions = [
+    marks,
+    Prec.high(stepGutter),
+    lineNumbers({ domEventHandlers }),
+    showPlaces,
+    EditorView.editorAttributes.of({ class: "is-stepping" }),
+  ];
   editor.dispatch({ effects: whileShown.reconfigure(extensions) });
   const stop = places.subscribe((now) => {
     if (shown.peek()?.isAskedFor || now?.picked) focusOn(now?.ran ?? now?.next);

@@ -1,6 +1,6 @@
 /** Shows the types that are left unwritten, for the part of the text that is in sight. */
 
-import { StateEffect, StateField } from "@codemirror/state";
+import { type EditorState, StateEffect, StateField } from "@codemirror/state";
 import {
   Decoration,
   type DecorationSet,
@@ -62,6 +62,18 @@ const decorations = StateField.define<DecorationSet>({
   provide: (field) => EditorView.decorations.from(field),
 });
 
+/** Most edits only move them, and a transaction would have the editor measure itself again. */
+function areShown(inlays: Inlay[], state: EditorState): boolean {
+  const shown = state.field(decorations);
+  const cursor = shown.iter();
+  const isNext = ({ at, type }: Inlay) => {
+    const isSame = cursor.from === at && cursor.value?.spec.widget.type === type;
+    cursor.next();
+    return isSame;
+  };
+  return shown.size === inlays.length && inlays.every(isNext);
+}
+
 const asking = ViewPlugin.define((view) => {
   const look = () => {
     const { from, to } = view.viewport;
@@ -82,6 +94,7 @@ export const inlayTypes = [
       if (!isOn.value) return [];
       return query.isStale.value ? null : (query.answer.value?.value ?? []);
     },
-    (inlays) => inlays && { effects: setInlays.of(inlays) },
+    (inlays, { state }) =>
+      inlays && !areShown(inlays, state) ? { effects: setInlays.of(inlays) } : null,
   ),
 ];
