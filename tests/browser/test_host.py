@@ -5,7 +5,13 @@ import pytest
 from tests.browser import engines
 from tests.browser.engines import HOST, for_engine, pixels
 from tests.browser.playground import fragment
-from tests.machine.host_programs import SEEDED, WASI_HELLO, WASI_OUTPUT
+from tests.machine.host_programs import (
+    SEEDED,
+    SLEEPER_OUTPUT,
+    WASI_HELLO,
+    WASI_OUTPUT,
+    WASI_SLEEPER,
+)
 
 engine, run = engines.engine, engines.run
 
@@ -96,6 +102,11 @@ def test_a_trap_in_a_frame_ends_the_animation(run):
 def test_wasi_prints_and_exits(pad, run):
     assert run(WASI_HELLO, dir="wat") == "Exited with status 3."
     assert pad.console.text_content() == WASI_OUTPUT
+
+
+def test_a_wasi_sleep_moves_the_clocks_on(pad, run):
+    run(WASI_SLEEPER, dir="wat", call="_start")
+    assert pad.console.text_content() == SLEEPER_OUTPUT
 
 
 def test_unknown_imports_get_stand_ins(pad, run):

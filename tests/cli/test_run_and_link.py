@@ -5,6 +5,7 @@ from urllib.parse import parse_qs
 import pytest
 
 from tests.cli.programs import ADD, INVALID, call
+from tests.machine.host_programs import SLEEPER_OUTPUT, WASI_SLEEPER
 
 CALLS = """(module
   (import "host" "print_i32" (func $print (param i32)))
@@ -112,3 +113,7 @@ def test_a_wasi_program_gives_its_exit_status(waxpad):
     #[export] fn first() {}
     #[export] fn _start() { proc_exit(3); }"""
     assert waxpad("run a.wax", a_wax=text) == (3, b"", "")
+
+
+def test_a_wasi_command_begins_at_its_start_and_sleeps(waxpad):
+    assert waxpad("run a.wat", a_wat=WASI_SLEEPER) == (0, SLEEPER_OUTPUT.encode(), "")

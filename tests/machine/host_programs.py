@@ -31,3 +31,37 @@ WASI_HELLO = """
   (call $print (i32.const -1)))
 """
 WASI_OUTPUT = "hello, main.wasm16\n8\n8\n52\n2\n68\n"
+
+# As Rust and Go have it: `main` is exported too, and a sleep is a poll.
+WASI_SLEEPER = """
+(import "wasi_snapshot_preview1" "poll_oneoff" (func $poll (param i32 i32 i32 i32) (result i32)))
+(import "wasi_snapshot_preview1" "clock_time_get" (func $time (param i32 i64 i32) (result i32)))
+(import "wasi_snapshot_preview1" "fd_close" (func $close (param i32) (result i32)))
+(import "host" "print_i32" (func $print (param i32)))
+(memory (export "memory") 1)
+(func $now (result i64)
+  (drop (call $time (i32.const 1) (i64.const 0) (i32.const 400)))
+  (i64.load (i32.const 400)))
+(func $subscribe (param $at i32) (param $time i64) (param $flags i32)
+  (i32.store (local.get $at) (local.get $at))
+  (i32.store offset=16 (local.get $at) (i32.const 1))
+  (i64.store offset=24 (local.get $at) (local.get $time))
+  (i32.store16 offset=40 (local.get $at) (local.get $flags)))
+(func (export "main") (param i32 i32) (result i32) unreachable)
+(func (export "_start") (local $before i64) (local $hour i64)
+  (local.set $hour (i64.const 3_600_000_000_000))
+  (local.set $before (call $now))
+  (call $subscribe (i32.const 0) (i64.mul (local.get $hour) (i64.const 3)) (i32.const 0))
+  (call $subscribe (i32.const 48) (i64.mul (local.get $hour) (i64.const 2)) (i32.const 0))
+  (call $print (call $poll (i32.const 0) (i32.const 200) (i32.const 2) (i32.const 300)))
+  (call $print (i32.load (i32.const 300)))
+  (call $print (i32.load (i32.const 200)))
+  (call $subscribe (i32.const 96) (i64.add (call $now) (local.get $hour)) (i32.const 1))
+  (drop (call $poll (i32.const 96) (i32.const 200) (i32.const 1) (i32.const 300)))
+  (call $print
+    (i32.wrap_i64 (i64.div_u (i64.sub (call $now) (local.get $before)) (local.get $hour))))
+  (call $print (call $poll (i32.const 0) (i32.const 200) (i32.const 0) (i32.const 300)))
+  (call $print (call $close (i32.const 1)))
+  (call $print (call $close (i32.const 3))))
+"""
+SLEEPER_OUTPUT = "0\n1\n48\n3\n28\n0\n8\n"

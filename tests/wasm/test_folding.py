@@ -39,5 +39,5 @@ def test_arms():
 
 
 def test_every_operator_has_an_arity():
-    open_ended = {op.name for op in OPS.values() if not op.signature and op not in BLOCK_OPENERS}
-    assert open_ended - {"end"} == {*folding._FIXED, *folding._COMPUTED}
+    open_ended = {op.name for op in OPS.values() if not op.arity and op not in BLOCK_OPENERS}
+    assert open_ended - {"end"} == {*folding._COMPUTED}

@@ -156,7 +156,9 @@ def _language_flag(parser: _Parser) -> None:
 
 
 def _call_flags(parser: _Parser) -> None:
-    parser.add_argument("--call", metavar="NAME", help="by default main, or else the first export")
+    parser.add_argument(
+        "--call", metavar="NAME", help="by default _start, main or the first export"
+    )
     _language_flag(parser)
 
 

@@ -11,6 +11,7 @@ from waxpad.cli.files import read_input
 from waxpad.cli.status import OK, REJECTED, TRAPPED, Failure
 from waxpad.machine import CallError, Instance, LinkError, Trap
 from waxpad.machine.host import Exit
+from waxpad.wasm.provided import ENTRY_POINTS
 
 _FRAMES_SHOWN = 12
 
@@ -23,7 +24,7 @@ def main(options: Namespace) -> int:
     exports = [export.name for export in compiled.module.exports if export.kind == "func"]
     name = options.call
     if name is None and exports:
-        name = next((entry for entry in ("main", "_start") if entry in exports), exports[0])
+        name = next((entry for entry in ENTRY_POINTS if entry in exports), exports[0])
     if name is None and (arguments or compiled.module.start is None):
         raise Failure(f"{source.name} exports no function to call")
     try:

@@ -4,27 +4,19 @@ from collections.abc import Callable
 
 from waxpad.machine.code import Site
 from waxpad.machine.store import ModuleInstance
-from waxpad.wasm.ops import Op
+from waxpad.wasm.ops.op import Arity, Op
 from waxpad.wasm.types import FuncType
 
-Arity = tuple[int, int]
-
-_BY_ARITY: dict[Arity, str] = {
-    (0, 0): "unreachable block loop try try_table else catch catch_all end br return",
-    (0, 1): "local.get global.get ref.null ref.func table.size memory.size struct.new_default",
-    (1, 0): "if br_if br_table drop local.set global.set throw_ref br_on_non_null",
-    (1, 1): "local.tee table.get memory.grow ref.is_null ref.as_non_null br_on_null ref.test"
-    " ref.cast br_on_cast br_on_cast_fail any.convert_extern extern.convert_any struct.get"
-    " struct.get_s struct.get_u array.new_default struct.new_default_desc ref.get_desc cont.new",
-    (2, 0): "table.set struct.set",
-    (2, 1): "table.grow array.new array.new_data array.new_elem array.get array.get_s array.get_u"
-    " ref.cast_desc_eq br_on_cast_desc_eq br_on_cast_desc_eq_fail",
-    (3, 0): "table.fill table.copy table.init memory.fill memory.copy memory.init array.set",
-    (3, 1): "select",
-    (4, 0): "array.fill array.init_data array.init_elem",
-    (5, 0): "array.copy",
+_CONTROL: dict[str, Arity] = {
+    name: arity
+    for arity, names in {
+        (0, 0): "unreachable block loop try try_table else catch catch_all end br return",
+        (1, 0): "if br_if br_table br_on_non_null",
+        (1, 1): "br_on_null br_on_cast br_on_cast_fail",
+        (2, 1): "br_on_cast_desc_eq br_on_cast_desc_eq_fail",
+    }.items()
+    for name in names.split()
 }
-_FIXED = {name: arity for arity, names in _BY_ARITY.items() for name in names.split()}
 
 
 def continuation_signature(instance: ModuleInstance, type: int) -> FuncType:
@@ -86,6 +78,4 @@ _COMPUTED: dict[str, Callable[[Site], Arity]] = {
 
 def arity(op: Op, site: Site) -> Arity:
     """What a block or a branch merely carries along is not counted."""
-    if op.signature is not None:
-        return _calling(op.signature, 1 if op.width else 0)
-    return _FIXED.get(op.name) or _COMPUTED[op.name](site)
+    return op.arity or _CONTROL.get(op.name) or _COMPUTED[op.name](site)

@@ -8,7 +8,9 @@ from waxpad.machine.errors import Trap
 from waxpad.machine.objects import Memory, check_range
 
 _PROGRAM_NAME = b"main.wasm\0"
-_OK, _BAD_DESCRIPTOR = 0, 8
+_OK, _BAD_DESCRIPTOR, _INVALID = 0, 8, 28
+_CLOCK_EVENT, _ABSOLUTE_TIME = 0, 1
+_SUBSCRIPTION, _EVENT = "<QB7xI4xQ8xH6x", "<QHB21x"
 _CHARACTER_DEVICE = 2
 _RIGHT_TO_WRITE = 1 << 6
 _CLOCKS = {0: time_ns, 1: monotonic_ns}
@@ -35,6 +37,7 @@ class Wasi:
         self._memory = memory
         self._write = write
         self._random_byte = random_byte
+        self._slept = 0
 
     def args_sizes_get(self, count_at: int, size_at: int) -> int:
         self._store(count_at, "<I", 1)
@@ -57,7 +60,10 @@ class Wasi:
         return self._store(at, "<Q", _RESOLUTIONS_NS[clock])
 
     def clock_time_get(self, clock: int, precision: int, at: int) -> int:
-        return self._store(at, "<Q", _CLOCKS[clock]() if clock in _CLOCKS else 0)
+        return self._store(at, "<Q", self._now(clock))
+
+    def fd_close(self, descriptor: int) -> int:
+        return _BAD_DESCRIPTOR if descriptor > 2 else _OK
 
     def fd_fdstat_get(self, descriptor: int, at: int) -> int:
         if descriptor > 2:
@@ -79,6 +85,21 @@ class Wasi:
             written += size
         return self._store(written_at, "<I", written & 0xFFFF_FFFF)
 
+    def poll_oneoff(self, wishes_at: int, events_at: int, count: int, count_at: int) -> int:
+        """A stream is always ready. A sleep moves the clocks on, so that it holds nothing up."""
+        waits = []
+        wishes = iter_unpack(_SUBSCRIPTION, self._memory().read(wishes_at, 48 * count))
+        for token, kind, clock, time, flags in wishes:
+            wait = time - self._now(clock) if flags & _ABSOLUTE_TIME else time
+            waits.append((max(wait, 0) if kind == _CLOCK_EVENT else 0, token, kind))
+        if not waits:
+            return _INVALID
+        least = min(waits)[0]
+        self._slept += least
+        events = [pack(_EVENT, token, _OK, kind) for wait, token, kind in waits if wait == least]
+        self._memory().write(events_at, b"".join(events))
+        return self._store(count_at, "<I", len(events))
+
     def proc_exit(self, status: int) -> None:
         raise Exit(status)
 
@@ -90,6 +111,9 @@ class Wasi:
 
     def sched_yield(self) -> int:
         return _OK
+
+    def _now(self, clock: int) -> int:
+        return (_CLOCKS[clock]() + self._slept) % 2**64 if clock in _CLOCKS else 0
 
     def _store(self, at: int, layout: str, *numbers: int) -> int:
         self._memory().write(at, pack(layout, *numbers))

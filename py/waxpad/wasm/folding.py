@@ -11,10 +11,8 @@ from typing import Any, NamedTuple
 from waxpad.wasm.instructions import BlockType, Expr
 from waxpad.wasm.module import Module
 from waxpad.wasm.ops import BLOCK_ARMS, BLOCK_OPENERS, OPS, Op
+from waxpad.wasm.ops.op import Arity
 from waxpad.wasm.types import ContType, FuncType, FuncUse, Ref, StructType, TagType
-
-Arity = tuple[int, int]
-"""How many values are taken, and how many are left."""
 
 _END, _IF, _LOOP = OPS["end"], OPS["if"], OPS["loop"]
 _NOTHING = FuncType()
@@ -96,9 +94,7 @@ class Folder:
         return self._types[index] if index < len(self._types) else None
 
     def _arity(self, op: Op, args: tuple[Any, ...]) -> Arity:
-        if op.signature:
-            return len(op.signature.params) + bool(op.width), len(op.signature.results)
-        return _FIXED.get(op.name) or _COMPUTED[op.name](self, *args)
+        return op.arity or _COMPUTED[op.name](self, *args)
 
     def _block(self, block_type: BlockType) -> Arity:
         if isinstance(block_type, int):
@@ -135,26 +131,8 @@ def _call(signature: FuncType, extra: int = 0) -> Arity:
     return len(signature.params) + extra, len(signature.results)
 
 
-_FIXED: dict[str, Arity] = {
-    name: arity
-    for arity, names in {
-        (0, 0): "unreachable else catch catch_all",
-        (0, 1): "local.get global.get ref.null ref.func table.size memory.size struct.new_default",
-        (1, 0): "drop local.set global.set throw_ref",
-        (1, 1): "local.tee table.get memory.grow ref.is_null ref.as_non_null ref.test ref.cast "
-        "struct.get struct.get_s struct.get_u array.new_default any.convert_extern "
-        "extern.convert_any struct.new_default_desc ref.get_desc cont.new",
-        (2, 0): "table.set struct.set",
-        (2, 1): "table.grow array.new array.new_data array.new_elem array.get array.get_s "
-        "array.get_u ref.cast_desc_eq",
-        (3, 0): "table.fill table.init table.copy memory.fill memory.init memory.copy array.set",
-        (3, 1): "select",
-        (4, 0): "array.fill array.init_data array.init_elem",
-        (5, 0): "array.copy",
-    }.items()
-    for name in names.split()
-}
 _COMPUTED: dict[str, Callable[..., Arity]] = {
+    **dict.fromkeys(("unreachable", "else", "catch", "catch_all"), lambda f, *_: (0, 0)),
     "br": lambda f, label: (f._label(label), 0),
     "br_if": lambda f, label: f._branch(label, 1, 0),
     "br_table": lambda f, labels, default: (f._label(default) + 1, 0),

@@ -58,25 +58,30 @@ SIGNATURES: dict[str, dict[str, FuncType]] = {
         "environ_sizes_get": _integers(2, 1),
         "clock_res_get": _integers(2, 1),
         "clock_time_get": FuncType((I32, I64, I32), (I32,)),
+        "fd_close": _integers(1, 1),
         "fd_fdstat_get": _integers(2, 1),
         "fd_prestat_get": _integers(2, 1),
         "fd_read": _integers(4, 1),
         "fd_write": _integers(4, 1),
+        "poll_oneoff": _integers(4, 1),
         "proc_exit": _integers(1),
         "random_get": _integers(2, 1),
         "sched_yield": _integers(0, 1),
     },
 }
 
-WASI_UNSUPPORTED = (  # noqa: SIM905 - a list of 33 strings would take as many lines
-    "fd_advise fd_allocate fd_close fd_datasync fd_fdstat_set_flags fd_fdstat_set_rights "
+WASI_UNSUPPORTED = (  # noqa: SIM905 - a list of 31 strings would take as many lines
+    "fd_advise fd_allocate fd_datasync fd_fdstat_set_flags fd_fdstat_set_rights "
     "fd_filestat_get fd_filestat_set_size fd_filestat_set_times fd_pread fd_prestat_dir_name "
     "fd_pwrite fd_readdir fd_renumber fd_seek fd_sync fd_tell path_create_directory "
     "path_filestat_get path_filestat_set_times path_link path_open path_readlink "
-    "path_remove_directory path_rename path_symlink path_unlink_file poll_oneoff proc_raise "
+    "path_remove_directory path_rename path_symlink path_unlink_file proc_raise "
     "sock_accept sock_recv sock_send sock_shutdown"
 ).split()
 """These answer that they are not supported."""
+
+ENTRY_POINTS = ("_start", "main")
+"""Called by default, in this order: where there are both, `_start` sets up and calls `main`."""
 
 Provider = Literal["host", "wasi", "wasi-unsupported", "stand-in"]
 

@@ -9,7 +9,7 @@ from waxpad.wasm.text.format import format_wat
 from waxpad.wasm.text.lexer import tokenize
 from waxpad.wasm.text.parse import parse_wat
 from waxpad.wasm.text.printer import print_wat
-from waxpad.wasm.text.references import declare_references
+from waxpad.wasm.validate import declare_functions
 
 DEFINES = {"debug": True, "version": (2, 0, 0), "target": "web"}
 SAMPLES = [STANDARD, EXTENDED, CONDITIONAL]
@@ -79,7 +79,8 @@ def test_desugaring():
     numbers_of_added_types = ["(;3;)", "(;4;)", "(;5;)"]
     assert comments(plain) == comments(EXTENDED) + numbers_of_added_types
     expected = parse_wat(EXTENDED)
-    declare_references(expected)
+    declare_functions(expected)
+    expected.elems[-1] = expected.elems[-1]._replace(by_index=True)
     del expected.target_features[0]
     assert encode(parse_wat(plain)) == encode(expected)
     with pytest.raises(CompileError, match="not set"):

@@ -9,7 +9,6 @@ from waxpad.wasm.binary.encode import encode
 from waxpad.wasm.instructions import Hints
 from waxpad.wasm.module import CustomSection, ImportGroup, Names, Priority
 from waxpad.wasm.text.parse import parse_wat, wat_conditions
-from waxpad.wasm.text.references import declare_references
 
 
 def errors(text, defines=None):
@@ -64,13 +63,6 @@ def test_conditions_are_listed_and_must_be_resolved():
     assert tests == ["debug", "version", "target"]
     assert "`debug`, `version`, which are not set" in errors(CONDITIONAL)[0].message
     assert "needs true or false" in errors(CONDITIONAL, {"debug": "yes"})[0].message
-
-
-def test_references_can_be_declared_once():
-    module = parse_wat(EXTENDED)
-    declare_references(module)
-    declare_references(module)
-    assert [(e.mode, e.init[0][0].args) for e in module.elems] == [("declare", (3,))]
 
 
 @pytest.mark.parametrize(

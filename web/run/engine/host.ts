@@ -16,6 +16,8 @@ export class Host {
   memory: WebAssembly.Memory | undefined;
   /** The plan has one whenever an import needs it. */
   helper: Helper | undefined;
+  /** How far WASI's sleeps have moved its clocks on. */
+  sleptNs = 0n;
   private seed = 0;
 
   constructor(post: (progress: Progress) => void) {

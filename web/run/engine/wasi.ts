@@ -6,6 +6,39 @@ import type { Host } from "./host";
 
 type Call = (...args: (number | bigint)[]) => unknown;
 
+const SUBSCRIPTION_BYTES = 48;
+const EVENT_BYTES = 32;
+
+function now(host: Host, clock: number): bigint {
+  if (clock !== wasi.CLOCKID_REALTIME && clock !== wasi.CLOCKID_MONOTONIC) return 0n;
+  const ms = clock === wasi.CLOCKID_REALTIME ? Date.now() : performance.now();
+  return BigInt.asUintN(64, BigInt(Math.round(ms * 1e3)) * 1000n + host.sleptNs);
+}
+
+/** A stream is always ready. A sleep moves the clocks on. Gives the number of events. */
+function poll(host: Host, wishesAt: number, eventsAt: number, count: number): number {
+  const list = host.bytes(wishesAt, Math.min(SUBSCRIPTION_BYTES * count, 2 ** 32 - 1));
+  const view = new DataView(list.buffer);
+  const waits = Array.from({ length: count }, (_, n) => {
+    const at = wishesAt + SUBSCRIPTION_BYTES * n;
+    const { userdata, eventtype, clockid, timeout } = wasi.Subscription.read_bytes(view, at);
+    // The shim looks for the flags at the wrong offset.
+    const isAbsolute =
+      view.getUint16(at + 40, true) & wasi.SUBCLOCKFLAGS_SUBSCRIPTION_CLOCK_ABSTIME;
+    const wait = isAbsolute ? timeout - now(host, clockid) : timeout;
+    return { userdata, eventtype, ns: eventtype === wasi.EVENTTYPE_CLOCK && wait > 0 ? wait : 0n };
+  });
+  const least = waits.reduce((a, b) => (a.ns < b.ns ? a : b)).ns;
+  host.sleptNs += least;
+  const due = waits.filter(({ ns }) => ns === least);
+  host.bytes(eventsAt, EVENT_BYTES * due.length).fill(0);
+  for (const [n, { userdata, eventtype }] of due.entries()) {
+    const event = new wasi.Event(userdata, wasi.ERRNO_SUCCESS, eventtype);
+    event.write_bytes(view, eventsAt + EVENT_BYTES * n);
+  }
+  return due.length;
+}
+
 export function wasiFunction(host: Host, name: string, isSupported: boolean): Call {
   if (!isSupported) return () => wasi.ERRNO_NOSYS;
   const terminals = [0, 1, 2].map(() => new ConsoleStdout(() => {}));
@@ -15,6 +48,13 @@ export function wasiFunction(host: Host, name: string, isSupported: boolean): Ca
     return wasi.ERRNO_SUCCESS;
   };
   const own: Record<string, (...args: number[]) => unknown> = {
+    clock_time_get(clock = 0, _precision, at = 0) {
+      host.bytes(at, 8).set(new Uint8Array(BigUint64Array.of(now(host, clock)).buffer));
+      return wasi.ERRNO_SUCCESS;
+    },
+    poll_oneoff: (wishesAt = 0, eventsAt = 0, count = 0, countAt = 0) =>
+      count ? store(countAt, poll(host, wishesAt, eventsAt, count)) : wasi.ERRNO_INVAL,
+    fd_close: (descriptor = 0) => (descriptor > 2 ? wasi.ERRNO_BADF : wasi.ERRNO_SUCCESS),
     proc_exit: (status = 0) => halt({ kind: "exited", status }),
     random_get(at = 0, size = 0) {
       const bytes = host.bytes(at, size);

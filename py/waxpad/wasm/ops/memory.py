@@ -59,7 +59,8 @@ MEMORY = [
         (0x3C, "i64.store8", "i64 ->", 1),
         (0x3D, "i64.store16", "i64 ->", 2),
         (0x3E, "i64.store32", "i64 ->", 4),
-        (0x3F, "memory. size grow", None, Imm.MEMORY),
+        (0x3F, "memory.size", "-> _", Imm.MEMORY),
+        (0x40, "memory.grow", "_ -> _", Imm.MEMORY),
     ),
     *operators(
         "threads",

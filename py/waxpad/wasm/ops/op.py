@@ -4,6 +4,9 @@ from enum import Enum, auto
 
 from waxpad.wasm.types import FuncType
 
+Arity = tuple[int, int]
+"""How many values are taken, and how many are left if control goes on."""
+
 
 class Imm(Enum):
     """A kind of immediate. The comments give the value that an instruction holds for it."""
@@ -44,7 +47,7 @@ class Imm(Enum):
 class Op:
     """One operator. Rows are unique, so they compare by identity."""
 
-    __slots__ = ("code", "feature", "immediates", "name", "prefix", "signature", "width")
+    __slots__ = ("arity", "code", "feature", "immediates", "name", "prefix", "signature", "width")
 
     def __init__(
         self,
@@ -53,6 +56,7 @@ class Op:
         code: int,
         immediates: tuple[Imm, ...],
         signature: FuncType | None,
+        arity: Arity | None,
         feature: str,
         width: int = 0,
     ) -> None:
@@ -63,6 +67,8 @@ class Op:
         # None where the immediates or the stack decide. An access with a MEMARG leaves out its
         # first operand, the address, whose type is the memory's.
         self.signature = signature
+        # None for control, and where the immediates decide. It counts an address.
+        self.arity = arity
         self.feature = feature
         self.width = width  # the bytes that a memory access touches
 

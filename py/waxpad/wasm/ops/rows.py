@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from waxpad.wasm.ops.op import Imm, Op
+from waxpad.wasm.ops.op import Arity, Imm, Op
 from waxpad.wasm.types import FuncType, Ref, ValType
 
 _VALUE_TYPES: dict[str, ValType] = {
@@ -21,28 +21,34 @@ Row = tuple[int, str, str | None, *tuple[Imm | int, ...]]
 """The first opcode, mnemonics with consecutive opcodes, their signature, and their immediates.
 
 In the mnemonics, a word that ends in a dot prefixes those that follow, and `-` skips an opcode.
+In a signature, `_` is a value whose type the immediates or the stack decide.
 A number in place of an immediate is the MEMARG of an access to that many bytes.
 """
 
 
 @cache
-def _signature(text: str) -> FuncType:
-    params, results = (tuple(_VALUE_TYPES[t] for t in side.split()) for side in text.split("->"))
-    return FuncType(params, results)
+def _effect(text: str | None, has_address: bool) -> tuple[FuncType | None, Arity | None]:
+    if text is None:
+        return None, None
+    params, results = (side.split() for side in text.split("->"))
+    arity = len(params) + has_address, len(results)
+    if "_" in text:
+        return None, arity
+    return FuncType(*[tuple([_VALUE_TYPES[t] for t in side]) for side in (params, results)]), arity
 
 
 def operators(feature: str, prefix: int | None, *rows: Row) -> list[Op]:
     ops = []
     for code, mnemonics, text, *rest in rows:
-        signature = None if text is None else _signature(text)
         immediates = tuple([Imm.MEMARG if isinstance(imm, int) else imm for imm in rest])
         width = rest[0] if rest and isinstance(rest[0], int) else 0
+        effect = _effect(text, width > 0)
         stem = ""
         for word in mnemonics.split():
             if word[-1] == ".":
                 stem = word
                 continue
             if word != "-":
-                ops.append(Op(stem + word, prefix, code, immediates, signature, feature, width))
+                ops.append(Op(stem + word, prefix, code, immediates, *effect, feature, width))
             code += 1
     return ops

@@ -12,8 +12,8 @@ from waxpad.wasm.text.lexer import tokenize
 from waxpad.wasm.text.print_types import TypePrinter, joined
 from waxpad.wasm.text.read_module import read_module
 from waxpad.wasm.text.reader import Reader
-from waxpad.wasm.text.references import undeclared_references
 from waxpad.wasm.text.spelling import spell_id, spell_text
+from waxpad.wasm.validate.references import undeclared_functions
 
 _CONNECTIVES = {"all": "and", "any": "or", "not": "not"}
 
@@ -67,9 +67,9 @@ def expand(text: str) -> str:
         if word == "@feature":
             edits.append(_replacing(text, reader, at - 1, reader.closer(at - 1), " "))
     fields = _implicit_types(reader.module)
-    if references := undeclared_references(reader.module):
+    if missing := undeclared_functions(reader.module):
         ids = {index: key for key, index in reader.spaces["func"].indices.items()}
-        functions = [ids.get(instr.args[0], str(instr.args[0])) for instr in references]
+        functions = [ids.get(index, str(index)) for index in missing]
         fields.append(f"(elem declare func {joined(*functions)})")
     end = reader.starts[reader.closer(0)] if reader.words[1] == "module" else len(text)
     return _edited(text, [*edits, Edit(end, end, "".join(["\n" + field for field in fields]))])

@@ -31,9 +31,13 @@ def declared_functions(module: Module) -> set[int]:
     return exported | _referenced(constant_expressions(module))
 
 
+def undeclared_functions(module: Module) -> list[int]:
+    """Those that only bodies refer to."""
+    return sorted(_referenced([f.body for f in module.functions]) - declared_functions(module))
+
+
 def declare_functions(module: Module) -> None:
-    """Add a last, declarative segment for the functions that only bodies refer to, if any."""
-    missing = _referenced([f.body for f in module.functions]) - declared_functions(module)
-    if missing:
-        init = [[Instr(_REF_FUNC, (index,)), Instr(OPS["end"])] for index in sorted(missing)]
+    """Add a last, declarative segment for them, if there are any."""
+    if missing := undeclared_functions(module):
+        init = [[Instr(_REF_FUNC, (index,)), Instr(OPS["end"])] for index in missing]
         module.elems.append(Elem(Ref("func"), init, "declare"))
