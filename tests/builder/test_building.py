@@ -1,5 +1,6 @@
 import base64
 import json
+import traceback
 import zlib
 
 import pytest
@@ -334,3 +335,26 @@ def test_a_faulty_type_or_body_can_be_given_again():
         main.define(op("array.len", local))
     main.define(local.set(op("array.new_default", child, 3)), op("array.len", local))
     assert run(module) == 3
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    ["if_(n, br(out, 1), 2)", "other.params[0] + 1", "other.return_(3)", 'op("array.len", items)'],
+)
+def test_a_mistake_that_only_the_body_shows_is_traced_to_its_line(mistake):
+    script = f"""
+from waxpad.builder import *
+module, out = Module(), Label("out", i32)
+main, other = (module.function(name, [i32], i32) for name in ("main", "other"))
+n, items = main.params[0], main.local("items", ref("array"))
+def generate():
+    return {mistake}
+wrapped = if_(1, generate(), 0) * 2
+main.define(drop(block(out, br(out, 0))), wrapped)
+"""
+    with pytest.raises(BuildError) as raised:
+        exec(compile(script, "compiler.py", "exec"), {})
+    frames = traceback.extract_tb(raised.tb)
+    own = [(frame.name, frame.lineno) for frame in frames if frame.filename == "compiler.py"]
+    assert own == [("<module>", 9), ("generate", 7)]
+    assert frames[-1].name == "generate"

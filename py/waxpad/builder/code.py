@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from waxpad.builder.draft import BuildError, Draft, common
+from waxpad.builder.blame import Line, raise_at
+from waxpad.builder.draft import Draft, common
 from waxpad.wasm.instructions import Instr
 from waxpad.wasm.ops import BLOCK_OPENERS, OPS, Imm, Op
 from waxpad.wasm.types import FuncType, ValType
@@ -54,7 +55,7 @@ _NO_TARGETS: frozenset[Target] = frozenset()
 class Code:
     """Never changed once it is in use, so it may stand in many places."""
 
-    __slots__ = ("draft", "flow", "free", "origin", "parts", "scope", "types")
+    __slots__ = ("draft", "flow", "free", "line", "origin", "parts", "scope", "types")
 
     def __init__(
         self,
@@ -68,6 +69,7 @@ class Code:
         self.types = types
         self.flow = flow
         self.origin: int | None = None
+        self.line: Line | None = None
         inner = [part for part in parts if isinstance(part, Code)]
         self.scope: Scope | None = common([scope, *[part.scope for part in inner]], "functions")
         self.draft: Draft | None = common([draft, *[part.draft for part in inner]])
@@ -83,25 +85,38 @@ def noticed(code: Code) -> Code:
     return Code([code, Step(OPS["unreachable"])], (), "leaves")
 
 
+def first_line(code: Code, is_at_fault: Callable[[Code], bool]) -> Line | None:
+    """The line that made the innermost part at fault. A part passes its fault outwards."""
+    line = None
+    found: Code | None = code
+    while found:
+        line = found.line or line
+        found = next((p for p in found.parts if isinstance(p, Code) and is_at_fault(p)), None)
+    return line
+
+
 class Flat(NamedTuple):
     instructions: list[Instr]
+    lines: list[Line | None]  # one for each instruction
     label_names: dict[int, str]
 
 
 def flatten(code: Code, draft: Draft) -> Flat:
     if code.free:
-        target = min(map(repr, code.free))
-        raise BuildError(f"A branch goes to {target} from outside its `block` or `loop`.")
-    flat = Flat([], {})
+        target = min(code.free, key=repr)
+        line = first_line(code, lambda part: target in part.free)
+        raise_at(line, f"A branch goes to {target} from outside its `block` or `loop`.")
+    flat = Flat([], [], {})
     opened = 0
     around: list[Target | None] = []
     levels: dict[Target | None, list[int]] = {}
-    pending: list[tuple[Code | Step, int | None]] = [(END, None), (code, None)]
+    pending: list[tuple[Code | Step, int | None, Line | None]]
+    pending = [(END, None, None), (code, None, None)]
     while pending:
-        part, origin = pending.pop()
+        part, origin, line = pending.pop()
         if isinstance(part, Code):
             origin = origin if part.origin is None else part.origin
-            pending += [(inner, origin) for inner in reversed(part.parts)]
+            pending += [(inner, origin, part.line or line) for inner in reversed(part.parts)]
             continue
         op, args = part.op, part.args
         if part.targets:
@@ -121,6 +136,7 @@ def flatten(code: Code, draft: Draft) -> Flat:
             levels[around.pop()].pop()
         span = (0, 0) if origin is None else (origin, origin + 1)
         flat.instructions.append(Instr(op, args, *span))
+        flat.lines.append(line)
     return flat
 
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from waxpad.builder.blame import raise_at
 from waxpad.builder.checking import apply
-from waxpad.builder.code import Code, Scope, Step, flatten
+from waxpad.builder.code import Code, Scope, Step, first_line, flatten
 from waxpad.builder.draft import (
     BuildError,
     Draft,
@@ -12,7 +13,6 @@ from waxpad.builder.draft import (
     common,
     expect,
     natural,
-    refuse,
 )
 from waxpad.builder.expressions import Expr, Type, Value, code_of, operands_of, value_type
 from waxpad.wasm import module as wasm
@@ -117,14 +117,16 @@ class Function(Entity):
         body = code_of(list(steps), scope.results, draft, f"The body of `{scope.name}`")
         if body.scope not in (None, scope):
             assert body.scope is not None
-            raise BuildError(f"`{scope.name}` uses a local or a return of `{body.scope.name}`.")
-        instructions, label_names = flatten(body, draft)
+            line = first_line(body, lambda part: part.scope is not None)
+            raise_at(line, f"`{scope.name}` uses a local or a return of `{body.scope.name}`.")
+        instructions, lines, label_names = flatten(body, draft)
         functions, empty = draft.module.functions, draft.module.functions[index]
         functions[index] = wasm.Function(empty.type, scope.locals[len(self.params) :], instructions)
         # Only the whole body shows whether a local with no default is read before it is set.
-        if error := check_body(Stack(draft.facts), index):
+        if error := check_body(stack := Stack(draft.facts), index):
             functions[index] = empty
-            refuse([error])
+            line = dict(zip(instructions, lines, strict=True)).get(stack.instr)
+            raise_at(line, f"{error.message} {error.hint or ''}".strip())
         if label_names:
             draft.module.names.labels[index] = label_names
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NoReturn, Self, TypeAlias, cast
 
+from waxpad.builder.blame import callers_line
 from waxpad.builder.checking import Operand, alone, apply, constant, fit, sequence
 from waxpad.builder.code import Code, Step
 from waxpad.builder.draft import BuildError, Draft, common, expect, natural, show, show_found
@@ -129,6 +130,9 @@ class Expr(_Operators):
 
     def __init__(self, code: Code) -> None:
         self._code = code
+        # The read of a local is shared by all its uses, so it takes the line of each.
+        if code.line is None and (code.free or (code.scope and len(code.parts) > 1)):
+            code.line = callers_line()
 
     @property
     def types(self) -> tuple[Type, ...]:
