@@ -1,11 +1,12 @@
 """The functions that `waxpad` offers."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal, overload
 
 from waxpad.base.conditions import Defines, parse_defines
 from waxpad.base.decoding import decode_source
 from waxpad.base.diagnostics import CompileError, Diagnostic
+from waxpad.base.warnings import Level
 from waxpad.workspace import Snapshot, Workspace
 from waxpad.workspace.workspace import allow_deep_trees
 
@@ -20,9 +21,20 @@ def check(
     features: Iterable[str] = (),
 ) -> list[Diagnostic]:
     """The errors, warnings and suggestions for a text or for the bytes of a file."""
-    return (
-        Workspace().compile(data, language=source, defines=defines, features=features).diagnostics
-    )
+    features = list(features) if isinstance(features, Iterator) else features
+    snapshot = Workspace().compile(data, language=source, defines=defines, features=features)
+    return diagnose(snapshot, features, {})
+
+
+def diagnose(
+    snapshot: Snapshot, features: Iterable[str], levels: Mapping[str, Level]
+) -> list[Diagnostic]:
+    """Wax gets its warnings as it is compiled. WAT and binaries get theirs only here."""
+    if snapshot.language not in ("wat", "wasm"):
+        return snapshot.diagnostics
+    from waxpad.workspace.wasm_checks import full_diagnostics
+
+    return full_diagnostics(snapshot, features, levels)
 
 
 @overload

@@ -128,3 +128,39 @@ def test_bytes_that_are_not_text_get_a_diagnostic_at_their_line(waxpad):
     assert status == 128
     assert err.startswith("a.wat:2:7: error: ")
     assert "0xe9" in err
+
+
+def test_wat_gets_warnings_under_the_same_names(waxpad):
+    text = '(func (export "f") (local $n i32))'
+    status, _, said = waxpad("check --error-format short a.wat", a_wat=text)
+    assert (status, said) == (
+        0,
+        "a.wat:1:27: warning: The local $n is never read. [unused-local]\n",
+    )
+    assert waxpad("check -W unused=hidden a.wat") == (0, b"", "")
+    assert waxpad("a.wat -o a.wasm") == (0, b"", "")
+    assert waxpad("a.wat -v -W unused=error -o a.wasm").status == 128
+    assert "[unused-local]" in waxpad("check a.wasm").err
+
+
+def test_an_open_condition_in_wat_is_checked_but_not_compiled(waxpad):
+    assert waxpad("check a.wat", a_wat="(@if $debug (@then (memory $_m 1)))") == (0, b"", "")
+    status, _, said = waxpad("a.wat -v -o a.wasm")
+    assert status == 128 and "`debug`, which is not set" in said
+
+
+@pytest.mark.parametrize("start", ["", "\ufeff;; hello\n", " (; hello ;) "])
+def test_wat_is_known_by_its_start(waxpad, start):
+    assert waxpad("check -", stdin=start + "(module)") == (0, b"", "")
+
+
+@pytest.mark.parametrize(
+    ("data", "guess"), [(b"\n<!DOCTYPE html>", "a web page"), (b"\x1f\x8b\x08", "a gzip file")]
+)
+def test_what_is_no_binary_is_named(waxpad, data, guess):
+    assert f"this looks like {guess}" in waxpad("check a.wasm", a_wasm=data).err
+
+
+def test_a_misspelt_command_is_named(waxpad):
+    status, _, said = waxpad("chek a.wat")
+    assert status == 124 and "did you mean check?" in said

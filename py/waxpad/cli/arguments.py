@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Sequence
+from difflib import get_close_matches
 from typing import Any, NoReturn
 
 from waxpad.base.links import DEFAULT_BASE, DEFAULT_PORT
@@ -60,6 +61,8 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     if len(operands) < least:
         parser.error("a file is needed; `-` is the standard input")
     if most is not None and len(operands) > most:
+        if not named and (meant := get_close_matches(operands[0], _COMMANDS, 1)):
+            parser.error(f"there is no command {operands[0]}; did you mean {meant[0]}?")
         parser.error(f"unexpected argument {operands[most]}")
     options.command, options.operands = command, operands
     return options

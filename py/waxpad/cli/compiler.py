@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from waxpad.api import emit, format_text
+from waxpad.api import diagnose, emit, format_text
 from waxpad.base.conditions import Defines, parse_define
 from waxpad.base.decoding import decode_source
 from waxpad.base.diagnostics import CompileError, Diagnostic
@@ -40,15 +40,18 @@ class Compiler:
 
     def check(self, source: Input, *, lints: bool = True) -> Snapshot:
         switches = dict(self._options.feature)
+        features = [f"{name}={'on' if on else 'off'}" for name, on in switches.items()]
         with self._step("check", source):
             snapshot = Workspace().compile(
                 source.data,
                 language=source.language,
                 defines=dict(self._options.define),
-                features=[f"{name}={'on' if on else 'off'}" for name, on in switches.items()],
+                features=features,
                 levels=self._levels if lints else dict.fromkeys(WARNINGS, "hidden"),
             )
-            found = list(snapshot.diagnostics)
+            found = list(
+                diagnose(snapshot, features, self._levels) if lints else snapshot.diagnostics
+            )
             if snapshot.module is not None:
                 found += _declared_but_off(snapshot.module, switches, snapshot.text)
                 if self._options.strict_validate and source.language == "wat":
@@ -62,7 +65,9 @@ class Compiler:
         snapshot = self.check(source, lints=lints)
         with self._step("encode", source):
             if snapshot.module is None or snapshot.wasm is None:
-                raise CompileError(filter(None, [snapshot.unresolved]))
+                raise CompileError(
+                    [snapshot.unresolved] if snapshot.unresolved else snapshot.diagnostics
+                )
             return Compiled(snapshot, snapshot.module, snapshot.wasm)
 
     def emit(

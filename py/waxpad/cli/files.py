@@ -1,6 +1,7 @@
 """Reading inputs, and writing outputs so that a failure destroys nothing."""
 
 import os
+import re
 import shutil
 import sys
 from collections.abc import Iterator, Mapping
@@ -15,6 +16,7 @@ TARGETS = ("wax", "wat", "wasm")
 SOURCES = (*TARGETS, "lambda")
 STANDARD_STREAM = "-"
 _WASM_MAGIC = b"\0asm"
+_WAT = re.compile(rb"(\xef\xbb\xbf)?\s*(;;|\((;|\s*module\b))")  # No Wax begins so.
 
 
 class Input(NamedTuple):
@@ -33,7 +35,7 @@ def format_of(path: str, among: tuple[str, ...]) -> str | None:
 
 
 def read_input(path: str, language: str | None) -> Input:
-    """With no language given, the extension decides; failing that, it is a binary or Wax."""
+    """With no language given, the extension decides; failing that, the first bytes do."""
     enough = MAX_BINARY_BYTES + 1  # for the compiler to say which limit is passed
     try:
         if path == STANDARD_STREAM:
@@ -43,7 +45,7 @@ def read_input(path: str, language: str | None) -> Input:
                 data = file.read(enough)
     except OSError as error:
         raise Failure(f"cannot read {path}: {error.strerror}", BAD_ARGUMENTS) from None
-    fallback = "wasm" if data.startswith(_WASM_MAGIC) else "wax"
+    fallback = "wasm" if data.startswith(_WASM_MAGIC) else "wat" if _WAT.match(data) else "wax"
     return Input(path, language or format_of(path, SOURCES) or fallback, data)
 
 

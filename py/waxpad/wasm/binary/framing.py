@@ -7,6 +7,14 @@ from waxpad.wasm.binary import codes
 from waxpad.wasm.binary.read_code import read_expr, read_local_runs
 from waxpad.wasm.binary.reader import Reader
 
+_LOOKALIKES = {
+    b"<": "a web page, saved in place of the file that it shows",
+    b"\x1f\x8b": "a gzip file, which must be unpacked first",
+    b"AGFzbQ": "one in base64, which must be decoded first",
+    b"version https://git-lfs": "a Git LFS pointer, which `git lfs pull` replaces with the file",
+    **dict.fromkeys((b"(", b";;"), "WAT, which belongs in a .wat file"),
+}
+
 
 class Section(NamedTuple):
     id: int
@@ -32,7 +40,10 @@ class CodeEntry(NamedTuple):
 
 def read_preamble(r: Reader) -> None:
     if not r.data.startswith(codes.MAGIC):
-        r.fail("expected 00 61 73 6d, with which every Wasm binary begins", 0)
+        start = r.data[:100].lstrip()
+        guess = next((what for mark, what in _LOOKALIKES.items() if start.startswith(mark)), None)
+        message = "expected 00 61 73 6d, with which every Wasm binary begins"
+        r.fail(f"{message}; this looks like {guess}" if guess else message, 0)
     r.take(4, "the magic number, \\0asm")
     version = r.take(4, "the version, 1")
     if version[2:] == b"\1\0":

@@ -1,0 +1,55 @@
+"""What the warnings say, and where they point."""
+
+import re
+
+from waxpad.base.diagnostics import Diagnostic
+from waxpad.base.spans import Span
+from waxpad.base.wording import At, Catalogue, word
+from waxpad.wasm.text.spelling import spell_id
+
+_SILENCE = "If that is meant, give it a name that begins with `_`."
+_HEAD = re.compile(r"\(\s*[\w@.]+")
+
+MESSAGES: Catalogue = {
+    "unused-local": ("The local {name} is never read.", _SILENCE),
+    "unused-field": (
+        "The {what} is never used.",
+        "Nothing that is exported leads to it. " + _SILENCE,
+    ),
+    "unused-import": ("The imported {what} is never used.", _SILENCE),
+    "unused-label": ("Nothing branches to {name}.", _SILENCE),
+    "unnecessary-mut": ("The {what} is never set, so it needs no `mut`.",),
+    "shift-count-overflow": (
+        "This shifts by {actual}, not by {count}.",
+        "Wasm takes the count modulo the width, which is {width}.",
+    ),
+    "constant-trap": ("This always traps: {why}.",),
+    "tautological-comparison": ("This is always {outcome}: {why}.",),
+    "constant-condition": ("This condition is always {outcome}.",),
+    "unused-result": ("This has no effect, and its value is dropped.",),
+    "dead-code": ("Control never gets here.",),
+    "cast-always-fails": ("This {outcome}: what is {found} is never {wanted}.",),
+    "eager-select": (
+        "This is evaluated whichever way the condition goes.",
+        "`select` chooses between two values that it has already. An `if` evaluates only one.",
+    ),
+    "confusable-unicode": (
+        "This holds {point}, which changes the direction of text.",
+        "It can make source look other than it is.",
+    ),
+    "redundant-operation": ("{what}.",),
+}
+
+
+def warning(code: str, span: Span, **particulars: str | int) -> Diagnostic:
+    found = word(MESSAGES, code, At(*span), hint=None, fixes=(), notes=(), **particulars)
+    return found._replace(severity="warning")
+
+
+def narrowed(span: Span, text: str, name: str | None, keyword: str = r"[\w@]+") -> Span:
+    """Where a part of the WAT declares this name, or failing that its first word."""
+    declaration = name and re.compile(rf"\(\s*{keyword}\s+({re.escape(spell_id(name))})[\s()]")
+    if declaration and (found := declaration.search(text, *span)):
+        return found.span(1)
+    head = _HEAD.match(text, *span)
+    return head.span() if head else span
