@@ -1,5 +1,7 @@
 """What stands in for the compiler while it starts, and what makes it start sooner."""
 
+from playwright.sync_api import expect
+
 from tests.browser.playground import fragment, main_returning
 
 WAT = '(func (export "f") (result i32) i32.const 14)'
@@ -62,8 +64,13 @@ def test_the_front_page_has_its_result_and_tree_before_python_arrives(fresh_pad,
     assert pad.open(example, args="10").shown_result() == "55"
     pad.replace_text(example.replace("+", "-"))
     assert states(pad) == ("loading", "loading")
+    outputs = [pad.tree, pad.page.locator(".result")]
+    for stale in outputs:
+        expect(stale).to_have_css("opacity", "0.4")
     release()
     assert pad.shown_result() == "-1"
+    for current in outputs:
+        expect(current).to_have_css("opacity", "1")
     assert pad.open(example).rows() == recorded_rows
 
 

@@ -1,14 +1,14 @@
 import "./tree.css";
 import { batch } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { NoOutput } from "../compiler/NoOutput";
 import { useQuery } from "../compiler/query";
 import { focus, programsLoaded } from "../source/state";
 import { Icon } from "../ui/Icon";
 import { Placeholder } from "../ui/Placeholder";
 import { useRowHeight, useVirtualRows } from "../ui/virtual-rows";
-import type { ListRow, RowList } from "./row-list";
+import type { ListRow, RowList, Rows } from "./row-list";
 
 /** Deeper rows are indented no further, so that they stay in reach. */
 const MAX_INDENT = 40;
@@ -44,6 +44,7 @@ export function RowsView<Row extends ListRow & { depth?: number }>(props: Props<
   useLayoutEffect(() => {
     if (selected === null || (isStale && !isPicked)) return;
     const { startIndex = 0, endIndex = 0 } = virtualizer.range ?? {};
+    if (startIndex < selected && selected < endIndex) return; // Scrolling would force a layout.
     const isFar = !isPicked && (selected < startIndex || selected > endIndex);
     virtualizer.scrollToIndex(selected, { align: isFar ? "center" : "auto" });
   }, [selected, focus.value, isStale]);
@@ -51,6 +52,11 @@ export function RowsView<Row extends ListRow & { depth?: number }>(props: Props<
     if (fetched?.opened.length) list.setOpen(fetched.opened, true);
   }, [fetched]);
 
+  // A keystroke makes the list stale at once, which must not draw every row again.
+  const drawnRows = useMemo(
+    () => fetched && <DrawnRows view={props} fetched={fetched} selected={selected} />,
+    [props, fetched, selected],
+  );
   const isDrawn = selected !== null && fetched?.rows[selected - fetched.first];
   return (
     <div class={`tree rows-of-${name}`} data-testid={name} data-stale={fetched !== null && isStale}>
@@ -73,16 +79,25 @@ export function RowsView<Row extends ListRow & { depth?: number }>(props: Props<
             paddingTop: `${(fetched?.first ?? 0) * rowHeight}px`,
           }}
         >
-          {fetched?.rows.map((row, offset) => {
-            const index = fetched.first + offset;
-            return drawRow(props, row, index, index === selected);
-          })}
+          {drawnRows}
         </div>
       </div>
       {!fetched && <NoOutput what={props.noun} failure={list.query.answer.value?.failure} />}
       {fetched?.total === 0 && <Placeholder>The module is empty.</Placeholder>}
     </div>
   );
+}
+
+function DrawnRows<Row extends ListRow>(props: {
+  view: Props<Row>;
+  fetched: Rows<Row>;
+  selected: number | null;
+}) {
+  const { view, fetched, selected } = props;
+  return fetched.rows.map((row, offset) => {
+    const index = fetched.first + offset;
+    return drawRow(view, row, index, index === selected);
+  });
 }
 
 function drawRow<Row extends ListRow & { depth?: number }>(
