@@ -28,7 +28,7 @@ def main(options: Namespace) -> int:
     if name is None and (arguments or compiled.module.start is None):
         raise Failure(f"{source.name} exports no function to call")
     try:
-        instance = Instance(compiled.wasm)
+        instance = Instance(compiled.module, is_valid=True)
         values = [] if name is None else instance.parse_arguments(name, arguments)
         results = instance.begin(name, *values).finish().shown_results
     except CallError as error:

@@ -64,9 +64,10 @@ class Instance:
         *,
         output: Sink | None = None,
         store: Store | None = None,
+        is_valid: bool = False,
     ) -> None:
         module = wasm if isinstance(wasm, Module) else _decoded(wasm)
-        if errors := validate(module):
+        if not is_valid and (errors := validate(module)):
             raise CompileError(errors)
         provided = host_imports(output)
         for name, members in (imports or {}).items():

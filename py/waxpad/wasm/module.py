@@ -66,7 +66,7 @@ class Function:
     base = 0  # added to its instructions' origins
     priority: Priority | None = None
     statements: frozenset[int] = frozenset()  # ordinals at which a Wax statement begins
-    encoded: bytes | None = None  # its code entry less the size, where a linker has it already
+    encoded: bytes | None = None  # its code entry less the size, where that is at hand
 
     def __init__(self, type: int, locals: list[ValType], body: Expr) -> None:
         self.type = type

@@ -5,7 +5,7 @@ from typing import Literal, TypeVar
 
 from waxpad.base.diagnostics import CompileError, Diagnostic
 from waxpad.base.limits import MAX_BINARY_BYTES
-from waxpad.wasm.binary import codes
+from waxpad.wasm.binary import codes, packed
 from waxpad.wasm.binary.framing import Section, read_code_entry, sections
 from waxpad.wasm.binary.read_code import read_expr, read_local_runs
 from waxpad.wasm.binary.read_custom import attach_hints, read_names, read_target_features
@@ -204,7 +204,8 @@ class Decoder:
         count = r.size("the number of function bodies")
         if count != len(functions):
             r.fail(f"expected as many bodies as functions ({len(functions)}), not {count}", start)
-        for function in functions:
+        unpacker = packed.Unpacker(r.data) if r.end - start > packed.MAX_UNPACKED_BYTES else None
+        for index, function in enumerate(functions):
             entry = read_code_entry(r)
             body = Reader(r.data, entry.content, entry.end, "the function's body")
             function.locals = self._read_locals(body)
@@ -213,6 +214,9 @@ class Decoder:
             if body.uses_data is not None and self._data_count is None:
                 body.at = body.uses_data
                 body.fail("code that names a data segment needs a data count section", body.at)
+            if unpacker:
+                encoded = r.data[entry.content : entry.end]
+                functions[index] = packed.PackedFunction(function, unpacker, encoded)
             self._place("func", entry.start, entry.end)
             self._body_starts.append(entry.content)
             yield r.at

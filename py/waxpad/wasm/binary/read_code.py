@@ -102,6 +102,9 @@ for _op in OPS.values():
 _SIMPLE = (*_INDICES, Imm.LABEL, Imm.I32, Imm.I64)
 _ONE_NUMBER = {op for op in OPS.values() if len(op.immediates) == 1 and op.immediates[0] in _SIMPLE}
 _SMALL_ARGS = [(number,) for number in range(0x40)]
+# Most of the rest: an access to the first memory, with an offset of one byte.
+_ACCESSES = {op for op in OPS.values() if op.immediates == (Imm.MEMARG,)}
+_NEAR_ARGS = [[(MemArg(0, align, offset),) for offset in range(0x80)] for align in range(4)]
 
 _END = OPS["end"]
 _STRUCTURE = {_END, *BLOCK_OPENERS, *BLOCK_ARMS}
@@ -145,6 +148,9 @@ def read_expr(r: Reader) -> Expr:
         elif op in _ONE_NUMBER and at < end and data[at] < 0x40:
             args = _SMALL_ARGS[data[at]]
             at += 1
+        elif op in _ACCESSES and at + 1 < end and data[at] < 4 and data[at + 1] < 0x80:
+            args = _NEAR_ARGS[data[at]][data[at + 1]]
+            at += 2
         else:
             r.at = at
             args = (readers[0](r),) if len(readers) == 1 else tuple([read(r) for read in readers])
