@@ -347,3 +347,37 @@ def test_one_function_reads_as_in_the_whole():
     alone = Decompiler(module).function(2)
     assert alone == "fn two() {\n    one();\n}\n"
     assert alone in decompile(module)
+
+
+def test_the_blocks_of_llvm_become_ifs():
+    text = """(func $f (export "f") (param $n i64) (result i32) (local $r i32)
+      block block
+        (br_if 0 (i64.eqz (local.get $n)))
+        (local.set $r (i32.add (local.get $r) (i32.const -16)))
+        br 1
+      end
+        (local.set $r (i32.const 5))
+      end
+      block
+        (br_if 0 (i64.le_s (local.get $n) (i64.const 0x7ff0000000000000)))
+        (local.set $r (i32.const 1))
+      end
+      local.get $r)"""
+    wax = convert(text, source="wat", target="wax")
+    assert " ".join(wax.split()).endswith(
+        "if n != 0 { r -= 16; } else { r = 5; } if n >s 0x7ff0000000000000 { r = 1; } r; }"
+    )
+    instance = instantiate(convert(wax))
+    assert [instance.call("f", n) for n in (0, 1, 2**63 - 1)] == [[5], [-16], [1]]
+
+
+@pytest.mark.parametrize(
+    ("symbol", "name"),
+    [
+        ("_ZN3std6thread5sleep17hccb5fa19b822316aE", "std_thread_sleep"),
+        ("_ZN1a4main28_$u7b$$u7b$closure$u7d$$u7d$17h17c8cd1a45e3dc69E.llvm.63", "a_main_closure"),
+        ("core::fmt::write::h0123456789abcdef", "core_fmt_write"),
+    ],
+)
+def test_a_rust_symbol_is_cut_down_to_its_path(symbol, name):
+    assert f"fn {name}()" in convert(f'(func $"{symbol}")', source="wat", target="wax")

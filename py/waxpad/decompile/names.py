@@ -11,6 +11,8 @@ from waxpad.wasm.validate import ModuleFacts
 _BUILT_IN_TYPES = (*TOP, "i8", "i16", "i32", "i64", "f32", "f64", "v128", "atomic")
 _PUNCTUATION = re.compile(r"_*(?:[^0-9A-Za-z_\x80-\U0010ffff]_*)+")
 _LONGEST = 80
+_RUST_SYMBOL = re.compile(r"_ZN(.+)17h[0-9a-f]{16}E(?:\.llvm\.\d+)?|(.+)::h[0-9a-f]{16}")
+_RUST_LENGTH, _RUST_ESCAPE = re.compile(r"[0-9]{1,4}"), re.compile(r"\$\w+\$")
 _STEMS: dict[Space, str] = {
     "type": "t",
     "func": "f",
@@ -23,10 +25,23 @@ _STEMS: dict[Space, str] = {
 }
 
 
+def _rust_path(symbol: re.Match[str]) -> str:
+    """Without the lengths and the hash. The end of a long one says the most."""
+    mangled, parts, at = symbol[1] or "", [], 0
+    while length := _RUST_LENGTH.match(mangled, at):
+        at = length.end() + int(length[0])
+        parts.append(mangled[length.end() : at])
+    words = _PUNCTUATION.split(symbol[2] or _RUST_ESCAPE.sub(" ", " ".join(parts)))
+    path = " ".join(words).strip()
+    return path if len(path) <= _LONGEST else path[-_LONGEST:].split(" ", 1)[-1]
+
+
 def legal(name: str | None) -> str | None:
     """The nearest identifier, if the name has anything to make one of."""
     if not name:
         return None
+    if symbol := _RUST_SYMBOL.fullmatch(name):
+        name = _rust_path(symbol) or name
     if not name.isidentifier():
         if not name.isascii():
             name = "".join([char if f"a{char}".isidentifier() else " " for char in name])

@@ -3,6 +3,7 @@
 A ladder can have thousands of rungs, so it stays flat until its shape is known.
 """
 
+from waxpad.decompile.recover.guards import recover_ifs
 from waxpad.decompile.recover.loops import recover_guarded_loop
 from waxpad.decompile.recover.shapes import recover
 from waxpad.decompile.tree import Label, Node, block, is_plain
@@ -60,7 +61,8 @@ def _settle_ladder(facts: ModuleFacts, ladder: Node) -> list[Node]:
     for label, body in zip(labels, bodies, strict=True):
         inner = inner + body
         if not recover_guarded_loop(label, inner) or label.uses:
-            inner = [recover(facts, block(label, inner))]
+            recovered = recover(facts, block(label, inner))
+            inner = recover_ifs(recovered) or [recovered]
     return inner
 
 

@@ -40,11 +40,11 @@ def recover_guarded_loop(label: Label, statements: list[Node]) -> bool:
     if not is_plain(body[0], "br_if") or body[0].args[0] is not label:
         return False
     label.uses -= 1
-    statements[-1] = _while(loop, _negated(body[0].operands[0]), body[1:-1])
+    statements[-1] = _while(loop, negated(body[0].operands[0]), body[1:-1])
     return True
 
 
-def _negated(test: Node) -> Node:
+def negated(test: Node) -> Node:
     if test.name == "i32.eqz":
         return test.operands[0]
     if test.name in _OPPOSITES:

@@ -35,9 +35,14 @@ def _signed(text: str, is_float: bool = False) -> ast.Expr:
     return ast.Unary("-", literal) if text[0] == "-" else literal
 
 
+def _integer(value: int) -> ast.Expr:
+    is_bit_pattern = abs(value) > 1 << 32 and value % (1 << 24) == 0
+    return _signed(hex(value) if is_bit_pattern else str(value))
+
+
 def _constant(w: Writer, node: Node, want: Want) -> ast.Expr:
     if node.name[0] == "i":
-        return _signed(str(node.args[0]))
+        return _integer(node.args[0])
     return _signed(float_text(node.args[0], int(node.name[1:3])), True)
 
 
@@ -52,6 +57,8 @@ def _arithmetic(w: Writer, node: Node, want: Want) -> ast.Expr:
     op = ARITHMETIC[node.name[4:]]
     if op in ("&", "|", "^"):
         return ast.Binary(ast.Name(op), _mask(w, left), _mask(w, right))
+    if op == "+" and right.name in ("i32.const", "i64.const") and -(2**31) < right.args[0] < 0:
+        return ast.Binary(ast.Name("-"), w.value(left, FIXED), _integer(-right.args[0]))
     from_zero = op == "-" and left.name in ("i32.const", "i64.const") and left.args == (0,)
     if from_zero and w.function and not right.flexible:
         return ast.Unary("-", w.value(right))
@@ -72,6 +79,8 @@ def _not(w: Writer, node: Node, want: Want) -> ast.Expr:
     operand = node.operands[0]
     if operand.name == "ref.eq":
         return _compare(w, operand, "!=")
+    if operand.name in ("i32.eqz", "i64.eqz"):
+        return ast.Binary(ast.Name("!="), w.value(operand.operands[0]), number(0))
     return ast.Unary("!", w.value(operand))
 
 
