@@ -1,6 +1,7 @@
 import "./drafts.css";
 import { useSignal } from "@preact/signals";
 import { useId, useRef } from "preact/hooks";
+import { placePopup } from "../ui/popup";
 import { DraftList } from "./DraftList";
 
 export function DraftsButton() {
@@ -8,11 +9,6 @@ export function DraftsButton() {
   const panel = useRef<HTMLDivElement>(null);
   const isOpen = useSignal(false);
 
-  const place = ({ currentTarget }: MouseEvent) => {
-    const { left, bottom } = (currentTarget as HTMLElement).getBoundingClientRect();
-    panel.current?.style.setProperty("--left", `${left + scrollX}px`);
-    panel.current?.style.setProperty("--top", `${bottom + scrollY}px`);
-  };
   return (
     <>
       <button
@@ -21,7 +17,7 @@ export function DraftsButton() {
         title="Go back to something that you wrote"
         aria-haspopup="dialog"
         popovertarget={id}
-        onClick={place}
+        onClick={placePopup}
       >
         <svg class="icon" viewBox="0 0 16 16" aria-hidden="true">
           <path d="M2.4 9.5A5.8 5.8 0 1 0 2.7 5.6M2.2 2.6v3.2h3.2M8 5v3.2l2.2 1.4" />
@@ -31,7 +27,7 @@ export function DraftsButton() {
       <div
         id={id}
         ref={panel}
-        class="drafts"
+        class="popup drafts"
         role="dialog"
         aria-label="Drafts"
         popover="auto"

@@ -1,6 +1,7 @@
 import "./menu.css";
 import { useId, useRef } from "preact/hooks";
 import { Icon } from "./Icon";
+import { placePopup } from "./popup";
 
 export interface MenuItem {
   label: string;
@@ -19,11 +20,6 @@ export function Menu({ label, items }: { label: string; items: MenuItem[] }) {
   const list = useRef<HTMLDivElement>(null);
   const enabled = () => [...(list.current?.querySelectorAll<HTMLElement>(":enabled") ?? [])];
 
-  const place = ({ currentTarget }: MouseEvent) => {
-    const { right, bottom } = (currentTarget as HTMLElement).getBoundingClientRect();
-    list.current?.style.setProperty("--right", `${right + scrollX}px`);
-    list.current?.style.setProperty("--top", `${bottom + scrollY}px`);
-  };
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.key === "Tab") list.current?.hidePopover();
     const step = ARROW_STEPS[event.key];
@@ -40,7 +36,7 @@ export function Menu({ label, items }: { label: string; items: MenuItem[] }) {
         class="quiet menu-button"
         aria-haspopup="menu"
         popovertarget={id}
-        onClick={place}
+        onClick={placePopup}
       >
         {label}
         <Icon name="chevron" />
@@ -48,7 +44,7 @@ export function Menu({ label, items }: { label: string; items: MenuItem[] }) {
       <div
         id={id}
         ref={list}
-        class="menu"
+        class="popup menu"
         role="menu"
         aria-label={label}
         popover="auto"
