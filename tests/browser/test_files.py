@@ -179,3 +179,12 @@ def test_reading_a_large_binary_shows_progress_and_can_be_cancelled(pad):
     assert "Reading was cancelled" in pad.wait().problems.text_content()
     assert button(pad, "Read it again").is_visible()
     assert pad.open(ANSWER).shown_result() == "42"
+
+
+def test_converting_goes_on_calling_the_same_export(pad):
+    functions = "(func $a (result i32) i32.const 1) (func $b (result i32) i32.const 2)"
+    pad.open(f'(module {functions} (export "b" (func $b)) (export "a" (func $a)))', dir="wat")
+    assert pad.shown_result() == "2"
+    pad.page.get_by_role("button", name="Convert to Wax").click()
+    expect(pad.notice).to_contain_text("Converted to Wax")
+    assert pad.shown_result() == "2"

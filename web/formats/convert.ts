@@ -1,8 +1,10 @@
 /** The program in another language: in the editor's place, or as a download. */
 
 import { undo } from "@codemirror/commands";
+import { batch } from "@preact/signals";
 import { ask } from "../compiler/client";
 import { dismissNotice, type Notice, showNotice } from "../notices/state";
+import { chosenExport, plan } from "../run/state";
 import { binaryFile } from "../source/binary";
 import { replaceText } from "../source/commands";
 import { type Language, wasm } from "../source/languages";
@@ -33,7 +35,12 @@ export async function convertSource(target: Language): Promise<void> {
     });
     return;
   }
-  replaceText(converted.text, target);
+  // Conversion may reorder the exports, and so change which is called by default.
+  const { entry, exports = [] } = plan.answer.peek()?.value ?? {};
+  batch(() => {
+    if (entry && exports.length > 1) chosenExport.value = entry.name;
+    replaceText(converted.text, target);
+  });
   editor.focus();
   const losses = lossesOf(converted);
   showWhileUnchanged({
