@@ -153,3 +153,16 @@ def test_an_embed_has_the_chosen_panes_and_a_button_that_wakes_it(page, site_url
     assert page.locator(".pane").count() == 1 and pad.source.count() == 0
     wake.press("Enter")
     pad.notice.get_by_text("could not be loaded").wait_for()
+
+
+def test_the_tabs_stay_where_they_are_when_the_qr_code_shows(pad, share):
+    pad.open(main_returning("1"))
+    before = share("Link").get_by_role("tablist").bounding_box()
+    dialog = share("QR code")
+    dialog.locator(".qr-code").wait_for()
+    assert dialog.get_by_role("tablist").bounding_box() == before
+
+
+def test_an_embed_of_a_step_is_high_enough_for_the_machine(pad, share):
+    pad.open(main_returning("1"), step=1)
+    assert 'height="640"' in share("Embed").get_by_role("textbox").input_value()

@@ -4,7 +4,9 @@ import { version } from "waxpad:python";
 import { currentlyCompiled } from "../compiler/state";
 import { argumentTexts, plan } from "../run/state";
 import { pageState } from "../shell/status";
+import { outputView } from "../shell/views";
 import { defines, language, text } from "../source/state";
+import { STEP_VIEW } from "../stepper/state";
 
 const MAX_QUOTED = 4000;
 const MAX_PROBLEMS = 20;
@@ -14,7 +16,7 @@ export function embedSnippet(link: string, panes: string[]): string {
   url.search = `embed=${panes.join(",")}`;
   const source = url.href.replaceAll("&", "&amp;").replaceAll('"', "&quot;");
   const fitting = Math.min(Math.max(text.value.lines * 24 + 150, 360), 640);
-  const height = panes.includes("lesson") ? 640 : fitting;
+  const height = panes.includes("lesson") || outputView.value === STEP_VIEW ? 640 : fitting;
   return `<iframe src="${source}" title="Waxpad" width="100%" height="${height}" loading="lazy" style="border: 0"></iframe>`;
 }
 
