@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.browser.accessibility import serious_violations
 from tests.browser.playground import fragment
@@ -13,13 +14,14 @@ class Stepper:
     def __init__(self, pad):
         self.pad, self.page = pad, pad.page
         self.view = pad.page.get_by_test_id("stepper")
+        self.pane = pad.page.get_by_role("region", name="Output")
 
     def open(self, text, step=0, by="Instruction", **keys):
         self.pad.open(text, step=step, **keys)
         return self.click(by) if by else self
 
     def click(self, name):
-        self.view.get_by_role("button", name=name, exact=True).click()
+        self.pane.get_by_role("button", name=name, exact=True).click()
         self.pad.wait()
         return self
 
@@ -244,12 +246,50 @@ def test_lambda_is_marked_in_its_dump_and_in_the_wat(pad, stepper):
     assert pad.console.text_content() == "42"
 
 
+def test_the_keys_work_after_choosing_what_to_step_by(pad, stepper):
+    stepper.open(FACTORIAL, args="3")
+    pad.page.keyboard.press("ArrowRight")
+    pad.wait()
+    assert stepper.step() == 1
+
+
+def test_on_an_old_projector_the_heap_and_the_instruction_stay_in_sight(pad, stepper):
+    pad.page.set_viewport_size({"width": 1024, "height": 768})
+    stepper.open(REVERSAL, step=37)
+    pad.page.get_by_role("button", name="Present").click()
+    try:
+        pad.page.wait_for_selector('body[data-presenting="true"]')
+        boxes = stepper.part("heap").locator("[data-object]")
+        for part in (boxes.first, boxes.last, pad.source.locator(".step-ran").first):
+            expect(part).to_be_in_viewport(ratio=0.9)
+        expect(pad.selected_row).to_be_in_viewport()
+    finally:
+        pad.page.get_by_role("button", name="Stop presenting").click()
+
+
+def test_the_panels_do_not_bob_with_the_length_of_the_narration(pad, stepper):
+    pad.page.set_viewport_size({"width": 1024, "height": 768})
+    stepper.open(REVERSAL, step=1)
+    tops = [stepper.press("ArrowRight").part("stack").bounding_box()["y"] for _ in range(8)]
+    assert tops == sorted(tops) and tops[0] < tops[-1]
+
+
+def test_a_long_line_wraps_under_its_code_so_that_the_mark_is_in_sight(pad, stepper):
+    stepper.open(f"#[export] fn main() -> i32 {{\n    /* {'long ' * 30}*/ 12345;\n}}", step=1)
+    mark = pad.source.locator(".step-ran").first
+    expect(mark).to_be_in_viewport(ratio=0.9)
+    starts = pad.source.locator(".syntax-comment").evaluate(
+        "comment => [...comment.getClientRects()].map(row => row.left)"
+    )
+    assert starts[0] < starts[-1]
+
+
 def test_it_fits_and_is_accessible(pad, stepper):
     pad.follow(fragment("memory m: i32 [1];\n" + REVERSAL, step=37))
     for width in (390, 1024):
         pad.page.set_viewport_size({"width": width, "height": 800})
         assert pad.page.evaluate("document.documentElement.scrollWidth") <= width
-    assert serious_violations(pad.page, ".stepper") == []
+    assert serious_violations(pad.page, ".pane-output") == []
     stepper.click("Keys")
     assert "Step over calls" in pad.page.locator(".step-keys").inner_text()
     pad.page.keyboard.press("Escape")

@@ -4,8 +4,11 @@ import { useLayoutEffect } from "preact/hooks";
 import { Placeholder } from "../ui/Placeholder";
 import { whileWorking } from "./status";
 
-/** A component whose code is downloaded when it is first shown. */
-export function lazyView(load: () => Promise<ComponentType>): ComponentType {
+/** A component whose code is downloaded when it is first shown. A quiet one is blank until then. */
+export function lazyView(
+  load: () => Promise<ComponentType>,
+  { isQuiet = false } = {},
+): ComponentType {
   const loaded = signal<ComponentType | "failed" | null>(null);
   const start = () => {
     loaded.value = null;
@@ -21,8 +24,9 @@ export function lazyView(load: () => Promise<ComponentType>): ComponentType {
     useLayoutEffect(() => {
       if (typeof loaded.peek() !== "function") start();
     }, []);
+    if (typeof Loaded === "function") return <Loaded />;
+    if (isQuiet) return null;
     if (Loaded === null) return <Placeholder>Loading…</Placeholder>;
-    if (Loaded !== "failed") return <Loaded />;
     return (
       <Placeholder icon="error">
         This view could not be downloaded.{" "}

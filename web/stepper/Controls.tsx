@@ -3,7 +3,7 @@ import { useLayoutEffect } from "preact/hooks";
 import { plan } from "../run/state";
 import { type Command, commands, go, keyName } from "./commands";
 import { currentScene, isMoving, progress, shown } from "./controller";
-import { chosenUnit, isPlaying, SPEEDS, speed, unit } from "./playing";
+import { isPlaying, SPEEDS, speed } from "./playing";
 
 /** Strokes on a 16 by 16 grid. */
 const GLYPHS = {
@@ -160,47 +160,4 @@ function Timeline() {
 
 function number(count: number): string {
   return count.toLocaleString("en");
-}
-
-export function Settings() {
-  return (
-    <div class="step-settings">
-      {shown.value?.scene?.hasStatements !== false && (
-        <fieldset class="step-group" aria-label="Step by">
-          {(["instruction", "statement"] as const).map((each) => (
-            <button
-              key={each}
-              type="button"
-              title={`Step by ${each} (S)`}
-              aria-pressed={unit.value === each}
-              onClick={() => {
-                chosenUnit.value = each;
-              }}
-            >
-              {each === "instruction" ? "Instruction" : "Statement"}
-            </button>
-          ))}
-        </fieldset>
-      )}
-      <button type="button" class="quiet" popovertarget="step-keys">
-        Keys
-      </button>
-      <div id="step-keys" class="step-keys" popover="auto">
-        <h3>Keys for stepping</h3>
-        <dl>
-          {Object.values<Command>(commands).map(({ title, keys }) => (
-            <div key={title}>
-              <dt>{title}</dt>
-              <dd>
-                {keys.map((key) => (
-                  <kbd key={key}>{keyName(key)}</kbd>
-                ))}
-              </dd>
-            </div>
-          ))}
-        </dl>
-        <p>While you type, only F9 and F10 apply. A click on a line’s number sets a breakpoint.</p>
-      </div>
-    </div>
-  );
 }

@@ -1,4 +1,7 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { typeScale } from "../shell/layout";
 import { text } from "../source/state";
+import { shown } from "./controller";
 import type { Located, Scene, Slot } from "./scene";
 import { Value } from "./Values";
 
@@ -7,8 +10,9 @@ const MOST_CHIPS = 5;
 /** What the last step did, in a sentence and as values in and out, and what comes next. */
 export function Narration({ scene }: { scene: Scene }) {
   const { last } = scene;
+  const box = useGreatestHeight(scene);
   return (
-    <div class="step-narration" data-status={scene.status}>
+    <div class="step-narration" ref={box} data-status={scene.status}>
       <p class="step-sentence" data-testid="step-sentence" aria-live="polite">
         {last?.sentence ?? "Nothing has run yet."}
       </p>
@@ -30,6 +34,22 @@ export function Narration({ scene }: { scene: Scene }) {
       </div>
     </div>
   );
+}
+
+/** Some steps take more lines to tell. The box keeps that room, so the panels below stay still. */
+function useGreatestHeight(scene: Scene) {
+  const box = useRef<HTMLDivElement>(null);
+  const measuredFor = useRef<unknown[]>([]);
+  const scale = typeScale.value;
+  useLayoutEffect(() => {
+    if (!box.current) return;
+    const { style, offsetWidth } = box.current;
+    const now = [shown.peek()?.subject.input, offsetWidth, scale];
+    if (now.some((each, at) => each !== measuredFor.current[at])) style.minHeight = "";
+    measuredFor.current = now;
+    if (scene.status === "paused") style.minHeight = getComputedStyle(box.current).height;
+  }, [scene, scale]);
+  return box;
 }
 
 function Chips({ slots, fate }: { slots: Slot[]; fate: "operands" | "popped" | "pushed" }) {

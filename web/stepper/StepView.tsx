@@ -8,7 +8,8 @@ import { CallForm } from "../run/CallForm";
 import { plan } from "../run/state";
 import { Placeholder } from "../ui/Placeholder";
 import { CallStack } from "./CallStack";
-import { Controls, Settings } from "./Controls";
+import { Canvas } from "./Canvas";
+import { Controls } from "./Controls";
 import { handleKey } from "./commands";
 import { isStale, pickedFrame, progress, shown, startStepping } from "./controller";
 import { Heap } from "./heap/Heap";
@@ -19,6 +20,8 @@ import type { Scene } from "./scene";
 import { startMarking } from "./source-marks";
 import { STEP_VIEW } from "./state";
 import { OperandStack, Variables } from "./Values";
+
+export { Settings } from "./Settings";
 
 export function StepView() {
   const root = useRef<HTMLDivElement>(null);
@@ -39,7 +42,6 @@ export function StepView() {
     <div class="stepper" data-testid="stepper" ref={root} tabIndex={-1}>
       <div class="step-call">
         <CallForm />
-        <Settings />
       </div>
       <Controls />
       <Content />
@@ -68,11 +70,12 @@ function Machine({ scene, isOld }: { scene: Scene; isOld: boolean }) {
     <div class="step-machine" data-stale={isOld} inert={isOld}>
       <Narration scene={scene} />
       <div class="step-state">
-        <div class="step-columns" data-alone={!scene.hasHeap && !scene.window}>
+        <div class="step-columns" data-alone={!scene.hasHeap && !scene.window && !scene.canvas}>
           <OperandStack frame={frame} />
           <Variables scene={scene} frame={frame} />
           <CallStack scene={scene} chosen={frame} />
         </div>
+        {scene.canvas && <Canvas picture={scene.canvas} />}
         {scene.hasHeap && <Heap scene={scene} frame={frame} />}
         {scene.window && <Memory scene={scene} window={scene.window} />}
       </div>

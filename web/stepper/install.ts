@@ -9,6 +9,7 @@ export function installStepper(): void {
     id: STEP_VIEW,
     label: "Step",
     Content: lazyView(async () => (await import("./StepView")).StepView),
+    Tools: lazyView(async () => (await import("./StepView")).Settings, { isQuiet: true }),
   });
   linkKeys.push({
     name: "step",

@@ -41,6 +41,15 @@ export interface MemoryWindow {
   changed: number[];
 }
 
+export interface Picture {
+  width: number;
+  height: number;
+  /** Red, green, blue and alpha, in base64. */
+  pixels: string;
+  /** Whether more has been drawn than is kept. */
+  isCut: boolean;
+}
+
 export interface Scene {
   step: number;
   status: "paused" | "returned" | "exited" | "trapped";
@@ -56,6 +65,7 @@ export interface Scene {
   continuations: { id: number; state: string; name: string; frames: Frame[] }[];
   heap: { nodes: HeapNode[]; truncated: boolean };
   window: MemoryWindow | null;
+  canvas: Picture | null;
   output: string;
   isOutputCut: boolean;
   atBreakpoint: boolean;

@@ -15,13 +15,13 @@ import {
   GutterMarker,
   gutter,
   lineNumbers,
+  ViewPlugin,
 } from "@codemirror/view";
 import { computed } from "@preact/signals";
 import { following } from "../editor/reactive";
 import { editor, focus, type Span } from "../source/state";
 import { breakpoints, toggleBreakpoint } from "./breakpoints";
 import { currentScene, pickedFrame, shown } from "./controller";
-import type { Located } from "./scene";
 
 interface Marks {
   ran?: Span | null;
@@ -94,16 +94,41 @@ const places = computed(() => {
   return { ran: picked ? null : scene.last, next: picked ?? top, isTrap, picked };
 });
 
+/** What to keep in sight. After an edit there is nothing, since the editor is the user's. */
+function followed() {
+  const now = places.peek();
+  return shown.peek()?.isAskedFor || now?.picked ? now : null;
+}
+
+function scrollToPlaces(): void {
+  const now = followed();
+  for (const located of [now?.ran, now?.next]) if (located?.span) scrollTo(located.span);
+}
+
 const showPlaces = following(
   () => places.value,
   (now) => {
+    scrollToPlaces();
     const [ran, next] = [now?.ran?.span, now?.next?.span];
-    if (shown.peek()?.isAskedFor || now?.picked) {
-      for (const span of [ran, next]) if (span) scrollTo(span);
-    }
     return { effects: setMarks.of({ ran, next, isTrap: now?.isTrap }) };
   },
 );
+
+/** Larger type moves the lines, and the rows of the tree. */
+const keepPlacesInSight = ViewPlugin.define((view) => {
+  let lineHeight = view.defaultLineHeight;
+  return {
+    update() {
+      if (view.defaultLineHeight === lineHeight) return;
+      lineHeight = view.defaultLineHeight;
+      // The editor is still measuring its lines.
+      queueMicrotask(() => {
+        scrollToPlaces();
+        focusOnPlace();
+      });
+    },
+  };
+});
 
 /** The editor's own way would also scroll the page, taking the buttons from under a finger. */
 function scrollTo({ from }: Span): void {
@@ -115,7 +140,8 @@ function scrollTo({ from }: Span): void {
 }
 
 /** The tree and the WAT follow the focus. The selection stays, so typing destroys nothing. */
-function focusOn(located: Located | null | undefined): void {
+function focusOnPlace(): void {
+  const located = followed()?.ran ?? followed()?.next;
   if (!located) return;
   const { from, to } = located.span ?? focus.peek();
   focus.value = { from, to, place: ["func", located.function, located.ordinal] };
@@ -131,12 +157,11 @@ export function startMarking(): () => void {
     Prec.high(stepGutter),
     lineNumbers({ domEventHandlers }),
     showPlaces,
+    keepPlacesInSight,
     EditorView.editorAttributes.of({ class: "is-stepping" }),
   ];
   editor.dispatch({ effects: whileShown.reconfigure(extensions) });
-  const stop = places.subscribe((now) => {
-    if (shown.peek()?.isAskedFor || now?.picked) focusOn(now?.ran ?? now?.next);
-  });
+  const stop = places.subscribe(focusOnPlace);
   return () => {
     stop();
     editor.dispatch({ effects: whileShown.reconfigure([]) });

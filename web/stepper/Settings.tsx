@@ -1,0 +1,47 @@
+import { type Command, commands, keyName } from "./commands";
+import { shown } from "./controller";
+import { chosenUnit, unit } from "./playing";
+
+export function Settings() {
+  return (
+    <div class="step-settings">
+      {shown.value?.scene?.hasStatements !== false && (
+        <fieldset class="step-group" aria-label="Step by">
+          {(["instruction", "statement"] as const).map((each) => (
+            <button
+              key={each}
+              type="button"
+              class="small"
+              title={`Step by ${each} (S)`}
+              aria-pressed={unit.value === each}
+              onClick={() => {
+                chosenUnit.value = each;
+              }}
+            >
+              {each === "instruction" ? "Instruction" : "Statement"}
+            </button>
+          ))}
+        </fieldset>
+      )}
+      <button type="button" class="quiet small" popovertarget="step-keys">
+        Keys
+      </button>
+      <div id="step-keys" class="step-keys" popover="auto">
+        <h3>Keys for stepping</h3>
+        <dl>
+          {Object.values<Command>(commands).map(({ title, keys }) => (
+            <div key={title}>
+              <dt>{title}</dt>
+              <dd>
+                {keys.map((key) => (
+                  <kbd key={key}>{keyName(key)}</kbd>
+                ))}
+              </dd>
+            </div>
+          ))}
+        </dl>
+        <p>While you type, only F9 and F10 apply. A click on a line’s number sets a breakpoint.</p>
+      </div>
+    </div>
+  );
+}
