@@ -1,4 +1,5 @@
 import pytest
+from playwright.sync_api import expect
 
 from tests.browser.accessibility import serious_violations
 from tests.browser.playground import main_returning
@@ -49,6 +50,38 @@ def test_every_tab_and_tool_is_in_reach_even_beside_a_lesson(pad, width, height)
     assert pad.page.evaluate("document.documentElement.scrollWidth") <= width
 
 
+def test_a_small_laptop_has_room_to_step_beside_a_lesson(pad):
+    pad.page.set_viewport_size({"width": 1024, "height": 768})
+    pad.follow("#lesson=stack")
+    pad.page.get_by_role("tab", name="Step").click()
+    pad.wait()
+    assert pad.page.evaluate(OUT_OF_REACH) == []
+    headers = pad.page.locator(".pane-header").all()
+    assert max(header.bounding_box()["height"] for header in headers) < 50
+    assert pad.source.bounding_box()["width"] > 320
+
+
+def test_an_inlay_leaves_its_line_as_high_as_the_others(pad):
+    pad.open(main_returning("let n = 1; n"))
+    pad.source.locator(".inlay").wait_for()
+    assert (
+        len({line.bounding_box()["height"] for line in pad.editor.locator(".cm-line").all()}) == 1
+    )
+
+
+@pytest.mark.parametrize("width", [1440, 390])
+@pytest.mark.parametrize("name", ["Drafts", "File"])
+def test_a_popup_opens_under_its_button_and_inside_the_window(pad, name, width):
+    pad.page.set_viewport_size({"width": width, "height": 800})
+    pad.open("")
+    button = pad.page.get_by_role("button", name=name, exact=True)
+    button.click()
+    popup, opener = pad.page.locator(".popup:popover-open").bounding_box(), button.bounding_box()
+    pad.page.keyboard.press("Escape")
+    assert 0 < popup["x"] < opener["x"] + 1 < popup["x"] + popup["width"] < width
+    assert 0 < popup["y"] - opener["y"] - opener["height"] < 10
+
+
 def test_the_step_view_takes_a_whole_column(pad):
     pad.open(main_returning("1"))
     pad.page.get_by_role("tab", name="Result").press("ArrowRight")
@@ -76,6 +109,7 @@ def test_presenting_has_large_type_chosen_panes_and_a_clicker(pad):
     try:
         page.get_by_role("button", name="Larger type").wait_for()
         large = type_size()
+        expect(pad.result).to_be_in_viewport(ratio=0.95)
         press("Larger type")
         press("Module")
         pad.tree.wait_for(state="detached")

@@ -233,6 +233,13 @@ def test_markdown_from_a_link_stays_text(learner, pad, site_url):
     assert pad.page.evaluate("window.ran") is None
 
 
+def test_check_stays_under_the_pointer_when_its_verdicts_appear(learner):
+    learner.exercise("functions")
+    before = learner.checks.bounding_box()["y"]
+    assert learner.check().startswith("Not yet")
+    assert learner.checks.bounding_box()["y"] == before
+
+
 def test_on_a_phone_the_task_the_code_and_the_checks_follow_each_other(learner, pad):
     pad.page.set_viewport_size({"width": 390, "height": 800})
     pad.follow("#lesson=functions")
@@ -240,5 +247,7 @@ def test_on_a_phone_the_task_the_code_and_the_checks_follow_each_other(learner, 
     learner.press("Do the exercise")
     boxes = [part.bounding_box() for part in (learner.lesson, pad.source, learner.checks)]
     assert 0 < boxes[0]["y"] < boxes[1]["y"] < boxes[2]["y"] < 700
+    last_line = pad.editor.locator(".cm-line").last.bounding_box()
+    assert last_line["y"] + last_line["height"] <= pad.problems.bounding_box()["y"]
     assert pad.page.evaluate("document.documentElement.scrollWidth") <= 390
     assert pad.source.locator(".cm-scroller").evaluate("e => e.scrollWidth <= e.clientWidth")

@@ -1,11 +1,12 @@
 import { Glyph } from "../shell/Glyph";
-import { withLessons } from "./state";
+import { isLessonOpen, withLessons } from "./state";
 
 export function TourButton() {
   return (
     <button
       type="button"
       class="tour-button"
+      data-inviting={!isLessonOpen.value}
       title="Learn WebAssembly in short lessons, or open a teacher's"
       onClick={() => withLessons((lessons) => lessons.openTour())}
     >

@@ -5,10 +5,14 @@ import { reactive } from "../editor/reactive";
 import { linkKeys, textKey } from "../links/keys";
 import { leadingActions } from "../shell/actions";
 import { isPresenting } from "../shell/layout";
+import { outputView } from "../shell/views";
+import { STEP_VIEW } from "../stepper/state";
 import { isLessonOpen, lessonId, lessonPart, packedCourse, withLessons } from "./state";
 import { TourButton } from "./TourButton";
 
-const isWrapped = computed(() => isLessonOpen.value || isPresenting.value);
+const isWrapped = computed(
+  () => isLessonOpen.value || isPresenting.value || outputView.value === STEP_VIEW,
+);
 
 /** Adds this feature to the page's lists, before anything starts. */
 export function installLessons(): void {

@@ -43,6 +43,7 @@ const DIVISIONS = {
   tall: [across("source", "source-width-of-tall", 44), down("source", "source-height-of-tall", 60)],
 };
 
+const sourceWidthOfFour = across("source", "source-width-of-tall-beside-lesson", 49);
 const moduleHeightOverCanvas = down("module", "module-height-over-canvas", 24);
 /** The last program to draw. It keeps its room, so that the panes stay still while it is edited. */
 const drawingProgram = signal(-1);
@@ -58,7 +59,8 @@ export function Panes() {
   const hasAll = shows("source") && shows("module") && shows("result");
   const isTall = hasAll && layout.value !== "page" && outputView.value === "step";
   const arrangement = isTall ? "tall" : layout.value;
-  const [outer, usualInner] = DIVISIONS[arrangement];
+  const [usualOuter, usualInner] = DIVISIONS[arrangement];
+  const outer = isTall && shows("lesson") ? sourceWidthOfFour : usualOuter;
   const hasDrawn = drawingProgram.value === programsLoaded.value;
   const inner = arrangement === "two" && hasDrawn ? moduleHeightOverCanvas : usualInner;
   const module =
@@ -85,7 +87,7 @@ export function Panes() {
       style={{ "--inner-share": `${inner.share.value}%` }}
     >
       <Split
-        by={layout.value === "stacked" ? lessonWidthOfStacked : lessonWidth}
+        by={arrangement === "stacked" ? lessonWidthOfStacked : lessonWidth}
         first={shows("lesson") && <LessonPanes />}
         second={
           (source || derived) && (
