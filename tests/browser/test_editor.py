@@ -200,7 +200,7 @@ def test_find_and_replace(pad):
     pad.open(PROGRAM).editor.press("ControlOrMeta+f")
     pad.page.keyboard.type("extra")
     pad.source.get_by_placeholder("Replace").press_sequentially("more")
-    pad.source.get_by_role("button", name="replace all").click()
+    pad.source.get_by_role("button", name="Replace all").click()
     pad.source.get_by_role("button", name="close").click()
     assert pad.text() == PROGRAM.replace("extra", "more")
 

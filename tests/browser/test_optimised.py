@@ -87,7 +87,7 @@ def test_the_download_is_what_was_measured_and_needs_no_new_feature(view):
     # With sign extension allowed, Binaryen would make these shifts one `i32.extend8_s`.
     view.open("#[export] fn main(n: i32) -> i32 { ((n << 24) >>s 24) + 2 * 3; }", opt="Oz")
     wasm = view.download()
-    assert view.figures("Size")[1] == f"{len(wasm)} bytes"
+    assert view.figures("Size, no names")[1] == f"{len(wasm)} bytes"
     assert features_used(decode(wasm)) == set()
     assert waxpad.instantiate(wasm).call("main", 255) == [5]
 

@@ -61,7 +61,7 @@ export function RunBoth({ comparison }: { comparison: Comparison }) {
         </thead>
         <tbody aria-live="polite">
           <Row
-            name="Size"
+            name="Size, no names"
             cells={[byteSize(before), byteSize(after)]}
             change={percent(before, after)}
           />

@@ -2,7 +2,7 @@
 
 import "./assist.css";
 import { highlightSelectionMatches, search, searchKeymap } from "@codemirror/search";
-import { type Extension, Prec } from "@codemirror/state";
+import { EditorState, type Extension, Prec } from "@codemirror/state";
 import { keymap } from "@codemirror/view";
 import { commands, showCommands } from "./commands";
 import { completion } from "./completion";
@@ -22,10 +22,21 @@ const bindings = commands.flatMap(({ keys, run }) =>
   keys.map((key) => ({ key, run, preventDefault: true })),
 );
 
+const SEARCH_LABELS = {
+  next: "Next",
+  previous: "Previous",
+  "match case": "Match case",
+  regexp: "Regexp",
+  "by word": "Whole word",
+  replace: "Replace",
+  "replace all": "Replace all",
+};
+
 export const assistance: Extension = [
   completion,
   Prec.high(keymap.of([...searchKeymap, ...bindings, { key: "F1", run: showCommands }])),
   search({ top: true }),
+  EditorState.phrases.of(SEARCH_LABELS),
   highlightSelectionMatches({ minSelectionLength: 2 }),
   typing,
   indentation,
