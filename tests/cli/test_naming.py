@@ -26,3 +26,11 @@ def test_each_is_reported_at_its_place(waxpad):
 
 def test_they_can_fail_the_run(waxpad):
     assert waxpad("a.wat -f wax -W naming-conflict=error", a_wat=MODULE)[:2] == (128, b"")
+
+
+def test_renamed_locals_are_reported(waxpad):
+    text = "(func (param $if i32) (param $a-b i32) (local $a_b i32) local.get $a_b drop)"
+    _, wax, said = waxpad("a.wat -W naming=warning --error-format short", a_wat=text)
+    assert b"(if_: i32, a_b: i32)" in wax and b"let a_b_2" in wax
+    assert "is named `if_`. [reserved-word-rename]" in said
+    assert "is named `a_b_2`. [naming-conflict]" in said

@@ -3,7 +3,7 @@
 from waxpad.base.diagnostics import CompileError, Diagnostic
 from waxpad.base.limits import MAX_NESTING
 from waxpad.decompile.lift import TooDeep, lift
-from waxpad.decompile.names import Namespace
+from waxpad.decompile.names import ModuleNames, Namespace
 from waxpad.decompile.recover.bindings import declare_locals
 from waxpad.decompile.recover.last_arms import fill_last_arms
 from waxpad.decompile.tree import Node
@@ -74,7 +74,7 @@ def write_function(
 
     w = Writer(module, RULES)
     w.function, w.local_types = root, [*params, *function.locals]
-    w.local_names = Namespace(_values_named(module, function.body))
+    w.local_names = Namespace(values_named(module.names, function.body))
     given = names.locals.get(index, {})
     fallbacks = [f"p{n}" if n < len(params) else f"v{n - len(params)}" for n in range(len(used))]
     texts = w.local_names.claim_all([given.get(local) for local in used], fallbacks)
@@ -83,8 +83,8 @@ def write_function(
     return [w.locals[n] for n in range(len(params))], w.label_if_named(root.label), code
 
 
-def _values_named(module: ModuleWriter, code: Expr) -> set[str]:
-    names = module.names.of
+def values_named(chosen: ModuleNames, code: Expr) -> set[str]:
+    names = chosen.of
     found = set(names["memory"])
     for instr in code:
         for place, space in _NAMES_VALUES.get(instr.op, ()):

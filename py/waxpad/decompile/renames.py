@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 
 from waxpad.base.diagnostics import Diagnostic
+from waxpad.base.spans import Span
 from waxpad.base.wording import At, Catalogue, word
-from waxpad.decompile.names import ModuleNames, legal
+from waxpad.decompile.code import values_named
+from waxpad.decompile.names import ModuleNames, Namespace, legal
 from waxpad.syntax.lexer import KEYWORDS
 from waxpad.wasm.module import Module
 from waxpad.wasm.ops import Imm
@@ -18,19 +20,30 @@ MESSAGES: Catalogue = {
 }
 
 
+def _renamed(name: str | None, ours: str, span: Span) -> Iterator[Diagnostic]:
+    if name in KEYWORDS or legal(name) not in (None, ours):
+        code = "reserved-word-rename" if name in KEYWORDS else "naming-conflict"
+        yield word(MESSAGES, code, At(*span), name=name, ours=ours)._replace(severity="warning")
+
+
 def naming_warnings(module: Module) -> Iterator[Diagnostic]:
     facts = ModuleFacts(module)
-    for space, chosen in ModuleNames(facts).of.items():
+    names = ModuleNames(facts)
+    for space, chosen in names.of.items():
         for index, ours in enumerate(chosen):
-            name = module.names.of[space].get(index)
-            if name in KEYWORDS or legal(name) not in (None, ours):
-                code = "reserved-word-rename" if name in KEYWORDS else "naming-conflict"
-                at = At(*module.spans.get((space, index), (0, 0)))
-                yield word(MESSAGES, code, at, name=name, ours=ours)._replace(severity="warning")
+            span = module.spans.get((space, index), (0, 0))
+            yield from _renamed(module.names.of[space].get(index), ours, span)
     for index, function in enumerate(module.functions, len(module.imports_of("func"))):
         signature = facts.types[function.type].composite
         assert isinstance(signature, FuncType)
-        unnamed = set(range(len(signature.params))) - set(module.names.locals.get(index, ()))
+        given, params = module.names.locals.get(index, {}), range(len(signature.params))
+        accessed = [each.args[0] for each in function.body if each.op.immediates == (Imm.LOCAL,)]
+        taken = Namespace(values_named(names, function.body))
+        for local in dict.fromkeys([*params, *accessed]):
+            if wish := legal(given.get(local)):
+                span = module.spans.get(("func", index), (0, 0))
+                yield from _renamed(given[local], taken.claim(wish), span)
+        unnamed = set(params) - set(given)
         for instr in function.body:
             if instr.op.immediates == (Imm.LOCAL,) and instr.args[0] in unnamed:
                 unnamed.remove(instr.args[0])

@@ -26,7 +26,12 @@ KINDS: dict[type, str] = {
 }
 """The abstract heap type just above each kind of defined type."""
 
-_NOUNS = {"func": "a function", "struct": "a struct", "array": "an array", "cont": "a continuation"}
+KIND_NOUNS = {
+    "func": "a function",
+    "struct": "a struct",
+    "array": "an array",
+    "cont": "a continuation",
+}
 
 
 class TypeStore:
@@ -188,7 +193,7 @@ class TypeStore:
             if not self.heap_matches(own.function, parent.function):
                 return "its function type must be a subtype of its supertype's"
         else:
-            kind, other = _NOUNS[KINDS[type(own)]], _NOUNS[KINDS[type(parent)]]
+            kind, other = KIND_NOUNS[KINDS[type(own)]], KIND_NOUNS[KINDS[type(parent)]]
             return f"it is {kind} type, but its supertype is {other} type"
         return None
 

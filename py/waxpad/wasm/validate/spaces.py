@@ -6,7 +6,7 @@ from typing import Any, Final, Literal, TypeVar
 
 from waxpad.wasm.describe import show_index, show_type, show_types
 from waxpad.wasm.module import Module, Space
-from waxpad.wasm.subtyping import KINDS, TypeStore, defaultable
+from waxpad.wasm.subtyping import KIND_NOUNS, KINDS, TypeStore, defaultable
 from waxpad.wasm.types import (
     ArrayType,
     ContType,
@@ -46,7 +46,6 @@ NOUNS: dict[Space, str] = {
     "elem": "element segment",
     "data": "data segment",
 }
-_KIND_NOUNS = {"func": "a function", "struct": "a struct", "array": "an array"}
 
 
 class Invalid(Exception):
@@ -129,9 +128,7 @@ class Spaces:
     def _composite(self, index: int, kind: type[T]) -> T:
         composite = self.entry("type", self.types, index).composite
         if not isinstance(composite, kind):
-            wanted, found = (
-                _KIND_NOUNS.get(KINDS[k], "a continuation") for k in (kind, type(composite))
-            )
+            wanted, found = (KIND_NOUNS[KINDS[k]] for k in (kind, type(composite)))
             name = self.name("type", index)
             raise Invalid(f"This needs {wanted} type, but {name} is {found} type.")
         return composite
