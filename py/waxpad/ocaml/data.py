@@ -64,6 +64,8 @@ def _literal(out: Lowering, term: t.Term) -> Code:
 
 
 def make_block(out: Lowering, term: t.MakeBlock) -> Code:
+    if not (term.fields or term.tag):
+        return Code("empty_block", t.BLOCK)
     if term.is_constant:
         return _hoisted(out, _literal(out, term), term)
     return c.new_block(term.tag, out.operands(term.fields))
@@ -80,6 +82,12 @@ def cells(out: Lowering, term: t.Cells) -> Code:
     return rest
 
 
+def _is_same_variable(left: t.Term, right: t.Term) -> bool:
+    """A float that is held unboxed would get a new box for each side."""
+    variable = analysis.variable_of(left)
+    return variable is not None and variable is analysis.variable_of(right)
+
+
 def primitive(out: Lowering, term: t.Primitive) -> Code:
     name = term.name
     if name in primitives.IDENTITIES:
@@ -87,6 +95,8 @@ def primitive(out: Lowering, term: t.Primitive) -> Code:
     if name == "ignore":
         out.deliver(term.arguments[0], DROP)
         return c.UNIT
+    if name in ("==", "!=") and _is_same_variable(*term.arguments):
+        return c.integer(int(name == "=="))
     operands = out.operands(term.arguments)
     if name in primitives.RAISES:
         raise out.write_last(

@@ -13,7 +13,7 @@ from waxpad.ocaml import terms as t
 from waxpad.ocaml.errors import OCAML_VERSION, shown, unsupported
 
 _FOLDER = os.path.dirname(__file__)
-_FILES = ("values", "exceptions", "compare", "strings", "printing", "floats", "math")
+_FILES = ("values", "exceptions", "compare", "strings", "printing", "floats", "math", "modules")
 _ITEM = re.compile(
     r"^(?://.*\n)*(?:import \S+ )?(?:fn|type|const|let|tag) (\w+)"
     r"(?:\(([^)]*)\)(?: -> (\S+))?|: (\S+) =)?.*\n(?:(?:[ }].*)\n)*",
@@ -21,14 +21,17 @@ _ITEM = re.compile(
 )
 _NOT_CODE = re.compile(r'//.*|"(?:[^"\\\n]|\\.)*"|\'(?:[^\\]|\\.)\'')
 _WORD = re.compile(r"(?<![\w.'])[A-Za-z_]\w*")
+_MODULES = ("Stdlib", "CamlinternalMod")
 _OPERATORS = {"^": "concat", "@": "append"}
 _NEVER_RETURN = ("stdlib_failwith", "stdlib_invalid_arg", "stdlib_exit")
 _FEATURES = (
     (r"send(self|cache)?|CamlinternalOO|Stdlib__Oo", "Objects are"),
-    (r"(re)?perform|resume|runstack|Stdlib__Effect|caml_\w*continuation\w*", "Effects are"),
+    (
+        r"(re)?perform|resume|runstack|caml_alloc_stack|Stdlib__Effect|caml_\w*continuation\w*",
+        "Effects are",
+    ),
     (r"CamlinternalLazy|Stdlib__Lazy|caml_obj_tag", "Lazy values are"),
     (r"[Bb]igarray\..*|caml_ba_\w+|Stdlib__Bigarray", "Bigarrays are"),
-    (r"CamlinternalMod", "Recursive modules are"),
     (
         r"(Int32|Int64|Nativeint)\..*|compare_bints|\w*(int32|int64|nativeint)\w*",
         "Boxed integers are",
@@ -84,10 +87,12 @@ def _field_name(term: t.Global) -> str | None:
 def lookup(term: t.Global) -> Item | None:
     if term.index is None:
         return runtime().get(term.name) if term.name[:1].isupper() else None
-    name = _field_name(term) if term.name == "Stdlib" else None
+    name = _field_name(term) if term.name in _MODULES else None
     if name is None:
         return None
-    return runtime().get(name if name[0].isupper() else f"stdlib_{_OPERATORS.get(name, name)}")
+    if name[0].isupper():
+        return runtime().get(name)
+    return runtime().get(f"{term.name.lower()}_{_OPERATORS.get(name, name)}")
 
 
 def _feature(name: str) -> str | None:
