@@ -1,5 +1,5 @@
 #!/bin/sh
-# Remakes the dumps and outputs in programs/, and the table of Stdlib's names. Needs OCaml 5.3.
+# Remakes the dumps and outputs in this folder, and the table of Stdlib's names. Needs OCaml 5.3.
 set -eu
 here=$(cd "$(dirname "$0")" && pwd)
 work=$(mktemp -d)
@@ -14,6 +14,11 @@ for source in *.ml; do
     ocamlrun program >"$here/programs/$name.out" 2>&1 || true
 done
 
+for name in ambiguous decidable; do
+    cp "$here/shadowing/$name.ml" .
+    ocamlc -dlambda -c "$name.ml" 2>"$here/shadowing/$name.lambda"
+done
+
 mkdir -p "$here/variants"
 ocamlc -dlambda -dno-unique-ids -c labels.ml 2>"$here/variants/labels.no-ids.lambda"
 ocamlc -dlambda -g -c bank.ml 2>"$here/variants/bank.debug.lambda"
@@ -22,4 +27,5 @@ ocamlopt -dlambda -stop-after lambda -c currying.ml 2>"$here/variants/currying.n
 
 library=$(ocamlc -where)
 ocaml -I +compiler-libs ocamlcommon.cma "$here/stdlib_names.ml" "$library/stdlib.cmi" \
-    "$library"/stdlib__*.cmi >"$here/../../py/waxpad/ocaml/stdlib_names.txt"
+    "$library"/stdlib__*.cmi "$library/camlinternalMod.cmi" \
+    >"$here/../../py/waxpad/ocaml/stdlib_names.txt"

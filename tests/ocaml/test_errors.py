@@ -28,7 +28,6 @@ def refusal(dump):
         ("(send f/1 109)", "(send", "Objects"),
         ("(perform f/1)", "(perform", "Effects"),
         ("(Bigarray.get[float64,C] f/1 0)", "(Bigarray", "Bigarrays"),
-        ("(field_imm 0 (global CamlinternalMod!))", "(field_imm", "Recursive modules"),
         ("(region f/1)", "(region", "local layouts"),
         ("(apply f/1 12L)", "12L", "`Int64`"),
         ("(my_stub 1)", "(my_stub", "`my_stub`"),
@@ -89,6 +88,7 @@ def test_what_surrounds_the_dump_is_skipped():
     [
         "(function param param (+ (field_imm 0 param) (field_imm 1 param)))",
         "(function prim prim stub (apply prim prim))",
+        "(function f (let (tailcall = 1) (apply f 0 tailcall)))",
         "(function l (if l (let (l =a (field_imm 1 l)) (makeblock 0 (field_imm 0 l) l l)) 0))",
         "(function f (let (*match* = (apply f 1) *match* = (apply f 2)) (if *match* 1 2)))",
     ],
@@ -118,6 +118,8 @@ def test_damage_gives_a_located_error_or_a_valid_module():
     refused = accepted = 0
     for _ in range(400):
         dump = damaged(rng.choice(dumps), rng)
+        if rng.random() < 0.3:
+            dump = without_ids(dump)
         try:
             wax = translate(dump).wax
         except waxpad.CompileError as error:

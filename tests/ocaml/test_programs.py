@@ -11,7 +11,7 @@ from waxpad.ocaml import translate
 OWN = own_programs()
 # Millions of calls: `test_tail_calls_keep_the_interpreters_stack_flat` stands in for it.
 TOO_LONG_TO_INTERPRET = ("tail_calls",)
-AMBIGUOUS_WITHOUT_IDS = ("calculator", "red_black")
+AMBIGUOUS_WITHOUT_IDS = ("red_black",)
 
 
 def complaints(dump):

@@ -57,22 +57,6 @@ def _settle_captures(functions: list[t.Function]) -> None:
         ]
 
 
-def _results(body: t.Term) -> list[t.Term]:
-    """The terms whose value can be the body's."""
-    results, pending = [], [body]
-    while pending:
-        term = pending.pop()
-        if isinstance(term, t.Block):
-            pending.append(term.result)
-        elif isinstance(term, t.If | t.Switch):
-            pending += term.children()[1:]
-        elif isinstance(term, t.Catch | t.Try | t.Case):
-            pending += term.children()
-        elif not isinstance(term, t.Exit):
-            results.append(term)
-    return results
-
-
 def _type_of(term: t.Term) -> str | t.Function | None:
     """A type, the function that is tail-called, or None for a term that does not return."""
     if isinstance(term, t.Constant):
@@ -95,7 +79,7 @@ def _type_of(term: t.Term) -> str | t.Function | None:
 
 def unboxed_type(term: t.Term) -> str:
     """`i32` or `f64` if the term surely has such a value."""
-    types = [_type_of(result) for result in _results(term)]
+    types = [_type_of(result) for result in t.results(term)]
     return _common({kind.result if isinstance(kind, t.Function) else kind for kind in types})
 
 
@@ -112,7 +96,7 @@ def _settle_results(functions: list[t.Function]) -> None:
     types: dict[t.Function, set[str | None]] = {}
     for function in functions:
         types[function] = set() if is_called_directly(function) else {t.VALUE}
-        for result in _results(function.body):
+        for result in t.results(function.body):
             kind = _type_of(result)
             if isinstance(kind, t.Function):
                 neighbours[function].append(kind)

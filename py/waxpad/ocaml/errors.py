@@ -22,6 +22,11 @@ def unsupported(message: str, start: int, end: int, hint: str | None = None) -> 
     return problem("lambda-unsupported", message, start, end, hint)
 
 
+def ambiguous(message: str, start: int, end: int) -> Diagnostic:
+    hint = "Dump the program without -dno-unique-ids: the ids say which is meant."
+    return problem("lambda-ambiguous", message, start, end, hint)
+
+
 def shown(text: str) -> str:
     """Some of the dump, short enough to quote in a message."""
     text = " ".join(text.split())

@@ -9,10 +9,11 @@ from typing import Any, TypeVar
 
 from lark import Lark, Token, UnexpectedToken
 
+from waxpad.base.diagnostics import CompileError
 from waxpad.base.grammars import load_parser
 from waxpad.ocaml import literals
 from waxpad.ocaml import terms as t
-from waxpad.ocaml.errors import malformed, over_limit, shown
+from waxpad.ocaml.errors import ambiguous, malformed, over_limit, shown
 from waxpad.ocaml.lexer import tokens
 
 MAX_DEPTH = 150
@@ -51,6 +52,9 @@ def _span(item: Any) -> tuple[int, int]:
 
 
 def _variable(name: Token, kind: str = "", binds: str = "") -> t.Variable:
+    if name == "tailcall" or (binds and name != "stub" and _ATTRIBUTE.fullmatch(name)):
+        message = f"The variable {shown(name)} cannot be told from the attribute of that name."
+        raise CompileError([ambiguous(message, *_span(name))])
     return t.Variable(str(name), _TYPES.get(kind, t.VALUE), *_span(name), binds)
 
 
@@ -155,7 +159,7 @@ class _Builder:
         return parameters
 
     def tupled_function(self, parameters: tuple[t.Variable, ...], *rest: Any) -> t.Term:
-        whole = t.Variable("tuple/0", t.VALUE, self.start, self.start + 1)
+        whole = t.Variable(t.TUPLE, t.VALUE, self.start, self.start + 1)
         steps: list[t.Term] = []
         for index, variable in enumerate(parameters):
             field = t.Primitive("field_imm", index, [self.placed(t.Use(whole.spelling))])

@@ -1,14 +1,13 @@
 """Ties each name to its binder, and refuses whatever cannot be translated."""
 
 from collections.abc import Callable, Sequence
-from itertools import chain, islice
 from typing import Any
 
 from waxpad.base.diagnostics import CompileError, Diagnostic
 from waxpad.ocaml import library, primitives
 from waxpad.ocaml import terms as t
-from waxpad.ocaml.errors import DAMAGED, problem, shown, unsupported
-from waxpad.ocaml.shadowing import Evidence, Role, has_two_uses
+from waxpad.ocaml.errors import DAMAGED, ambiguous, problem, shown, unsupported
+from waxpad.ocaml.shadowing import Readings, read_names
 
 _MAX_PROBLEMS = 20
 _LAZY_TAGS = (246, 250)
@@ -21,20 +20,16 @@ class Scopes:
         self.functions: list[t.Function] = []
         self.variables: list[t.Variable] = []
         self.published: dict[tuple[str, int | None], t.Variable] = {}
-        self.assumed: dict[str, None] = {}  # shadowed names, taken to mean the innermost binder
+        self.readings = Readings({}, [])
         self._problems: dict[str, Diagnostic] = {}
         self._visible: dict[str, list[t.Variable]] = {}
         self._exits: dict[int, int] = {}
         self._function: t.Function | None = None
         self._runs_once = True
-        self._exporting = False
-        self._evidence = Evidence()
 
     def resolve(self, program: t.Term) -> None:
-        if isinstance(program, t.Block):
-            self._block(program, is_module=True)
-        else:
-            self._visit(program)
+        self.readings = read_names(program)
+        self._visit(program)
         if self._problems:
             problems = sorted(self._problems.values(), key=lambda found: found.start)
             raise CompileError(problems[:_MAX_PROBLEMS])
@@ -63,36 +58,30 @@ class Scopes:
         if isinstance(value, t.Function) and not variable.mutable:
             variable.function, value.variable = value, variable
         self.variables.append(variable)
-        self._visible.setdefault(_key(variable), []).append(variable)
+        self._visible.setdefault(variable.as_used, []).append(variable)
 
     def _within(self, variables: Sequence[t.Variable], body: t.Term) -> None:
         for variable in variables:
             self._bind(variable)
         self._visit(body)
         for variable in variables:
-            self._visible[_key(variable)].pop()
+            self._visible[variable.as_used].pop()
 
-    def _use(self, use: t.Use, role: Role = "plain", field: int = 0) -> t.Variable | None:
+    def _use(self, use: t.Use) -> None:
         candidates = self._visible.get(use.spelling)
         if not candidates:
             self._damaged(f"Nothing binds the variable {shown(use.spelling)} here.", use)
-            return None
-        variable = candidates[-1]
-        if len(candidates) > 1 and variable.name == variable.spelling and not self._exporting:
-            chosen = self._evidence.choose(candidates, role, field, self._function)
-            if chosen is None:
-                message = f"More than one variable called {shown(use.spelling)} may be meant here."
-                hint = "Dump the program without -dno-unique-ids: the ids tell them apart."
-                self._report(problem("lambda-ambiguous", message, use.start, use.end, hint))
-            elif variable.name.isidentifier() and variable.name not in ("param", "prim", "exn"):
-                self.assumed[variable.name] = None
-            variable = chosen or variable
+            return
+        variable = self.readings.binders.get(use, candidates[-1])
+        if variable is None:
+            message = f"More than one variable called {shown(use.spelling)} may be meant here."
+            self._report(ambiguous(message, use.start, use.end))
+            return
         use.variable = variable
         variable.uses += 1
         if variable.mutable and variable.owner is not self._function:
             self._damaged("A function cannot capture a mutable variable.", use)
         self._note_free(variable)
-        return variable
 
     def _note_free(self, variable: t.Variable) -> None:
         function = self._function
@@ -100,35 +89,11 @@ class Scopes:
             function.free[variable] = None
             function = function.parent
 
-    def _operand(self, term: t.Term, role: Role, field: int = 0) -> t.Variable | None:
-        if not isinstance(term, t.Use):
-            self._visit(term)
-            return None
-        variable = self._use(term, role, field)
-        if variable and role == "test":
-            self._evidence.tested.add(variable)
-        return variable
-
-    def _knowing(self, facts: set[t.Variable], variable: t.Variable | None, term: t.Term) -> None:
-        if variable is None or variable in facts:
-            self._visit(term)
-        else:
-            facts.add(variable)
-            self._visit(term)
-            facts.remove(variable)
-
-    def _block(self, block: t.Block, is_module: bool = False) -> None:
+    def _block(self, block: t.Block) -> None:
         bound: list[t.Variable] = []
-        outer_fields = len(self._evidence.bound_fields)
-        for position, step in enumerate(block.steps):
+        for step in block.steps:
             if isinstance(step, t.Let):
                 self._visit(step.value)
-                name = step.variable.spelling
-                if step.variable.binds == "=a" and self._visible.get(name):
-                    scope = chain(islice(block.steps, position + 1, None), [block.result])
-                    if has_two_uses(name, scope):
-                        self._evidence.sole_owners.add(step.variable)
-                self._note_binding(step, bound[-1] if bound else None, is_module)
                 self._bind(step.variable, step.value)
                 bound.append(step.variable)
             elif isinstance(step, t.LetRec):
@@ -138,24 +103,9 @@ class Scopes:
                 self._children(step)
             else:
                 self._visit(step)
-        if is_module:
-            self._exporting = isinstance(block.result, t.MakeBlock)
         self._visit(block.result)
-        del self._evidence.bound_fields[outer_fields:]
         for variable in bound:
-            self._visible[_key(variable)].pop()
-
-    def _note_binding(self, let: t.Let, previous: t.Variable | None, is_module: bool) -> None:
-        evidence, variable = self._evidence, let.variable
-        if is_module:
-            evidence.out_of_reach.add(variable)
-        if previous and previous.name == variable.name:
-            evidence.rivals.add(previous)
-        if variable.binds == "=a" and isinstance(let.value, t.Primitive):
-            for argument in let.value.arguments:
-                if source := getattr(argument, "variable", None):
-                    evidence.opened.add(source)
-                    evidence.bound_fields.append((source, let.value.index))
+            self._visible[variable.as_used].pop()
 
     def _visit_function(self, function: t.Function) -> None:
         self.functions.append(function)
@@ -172,23 +122,6 @@ class Scopes:
         function = variable.function if variable else None
         if variable and function and len(apply.arguments) >= len(function.parameters):
             variable.calls += 1
-
-    def _if(self, term: t.If) -> None:
-        condition = term.condition
-        facts = [self._evidence.blocks, self._evidence.immediates]
-        operands = condition.children()
-        if isinstance(condition, t.Primitive) and (condition.name, len(operands)) == ("isint", 1):
-            condition = operands[0]
-            facts.reverse()
-        variable = self._operand(condition, "test")
-        self._knowing(facts[0], variable, term.then)
-        self._knowing(facts[1], variable, term.otherwise)
-
-    def _switch(self, switch: t.Switch) -> None:
-        variable = self._operand(switch.subject, "test")
-        for case in switch.cases:
-            facts = self._evidence.immediates if case.sort == "int" else self._evidence.blocks
-            self._knowing(facts, variable, case.body)
 
     def _catch(self, catch: t.Catch) -> None:
         outer = self._exits
@@ -242,15 +175,7 @@ class Scopes:
             self._damaged(f"{shown(term.name)} takes {_arguments(arity)}.", term)
         elif found := primitives.problem_with(term):
             self._report(found)
-        if term.name.startswith(("field_", "floatfield")) and len(term.arguments) == 1:
-            name = getattr(term.arguments[0], "spelling", "")
-            role: Role = "exception" if (name, term.index) == ("exn", 0) else "field"
-            variable = self._operand(term.arguments[0], role, term.index)
-            if variable and (role == "exception" or name == "*opt*"):
-                self._evidence.opened.add(variable)
-        else:
-            for argument in term.arguments:
-                self._operand(argument, "test" if term.name in ("==", "!=") else "plain")
+        self._children(term)
 
     def _global(self, term: t.Global) -> None:
         term.variable = self.published.get((term.name, term.index))
@@ -277,11 +202,6 @@ class Scopes:
         place.variable = self.published[place.name, place.index] = variable
 
 
-def _key(variable: t.Variable) -> str:
-    """How a use of the variable is printed."""
-    return "*" + variable.spelling if variable.mutable else variable.spelling
-
-
 def _arguments(count: int) -> str:
     return "1 argument" if count == 1 else f"{count} arguments"
 
@@ -291,9 +211,6 @@ _VISITORS: dict[type, Callable[[Scopes, Any], object]] = {
     t.Block: Scopes._block,
     t.Function: Scopes._visit_function,
     t.Apply: Scopes._apply,
-    t.If: Scopes._if,
-    t.Switch: Scopes._switch,
-    t.StringSwitch: Scopes._switch,
     t.Catch: Scopes._catch,
     t.Exit: Scopes._exit,
     t.Try: Scopes._try,

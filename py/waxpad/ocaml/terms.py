@@ -10,6 +10,9 @@ from collections.abc import Sequence
 INT, FLOAT, VALUE, BLOCK, BYTES = "i32", "f64", "&eq", "&block", "&bytes"
 """The Wax types in which an OCaml value is held."""
 
+TUPLE = "tuple/0"
+"""The parameter that a tupled function is given, to take apart."""
+
 
 class Term:
     __slots__ = ("depth", "end", "start")
@@ -48,6 +51,11 @@ class Variable:
     @property
     def mutable(self) -> bool:
         return self.binds == "=mut"
+
+    @property
+    def as_used(self) -> str:
+        """How a use of it is printed."""
+        return "*" + self.spelling if self.mutable else self.spelling
 
 
 class Use(Term):
@@ -320,3 +328,19 @@ class Publish(Term):
 
     def children(self) -> Sequence[Term]:
         return (self.value,)
+
+
+def results(body: Term) -> list[Term]:
+    """The terms whose value can be the body's."""
+    found, pending = [], [body]
+    while pending:
+        term = pending.pop()
+        if isinstance(term, Block):
+            pending.append(term.result)
+        elif isinstance(term, If | Switch):
+            pending += term.children()[1:]
+        elif isinstance(term, Catch | Try | Case):
+            pending += term.children()
+        elif not isinstance(term, Exit):
+            found.append(term)
+    return found
