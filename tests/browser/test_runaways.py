@@ -28,6 +28,11 @@ def test_runaway_recursion_is_a_trap(pad, run):
     assert "trap: call stack exhausted" in pad.shown_result()
 
 
+def test_recursion_goes_deeper_than_a_workers_own_stack(pad):
+    text = "#[export] fn depth(n: i32) -> i32 { if n { depth(n - 1) + 1; } else { 0; } }"
+    assert pad.open(text, args="15000").shown_result() == "15000"
+
+
 def test_an_array_that_is_too_large_is_a_trap(run):
     assert "hit a trap" in run(hoarding(2_000_000_000))
 

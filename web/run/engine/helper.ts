@@ -3,8 +3,7 @@
 import type { HelperPlan, Import, Shape, Slot } from "../protocol";
 import { fromBase64, trap } from "./halt";
 import { Inspector } from "./inspect";
-
-type Call = (...args: unknown[]) => unknown;
+import { type Call, callDeeply } from "./stack";
 
 /** An object whose type is known. */
 export interface Known {
@@ -49,13 +48,24 @@ export class Helper {
   }
 
   /** Calls a function of the program, even one whose type JavaScript cannot call. */
-  call(exported: Call, type: number | null, params: Slot[], results: Slot[], args: unknown[]) {
-    if (![...params, ...results].some(isHidden)) return listed(exported(...args), results.length);
+  async call(
+    exported: Call,
+    type: number | null,
+    params: Slot[],
+    results: Slot[],
+    args: unknown[],
+  ) {
+    if (![...params, ...results].some(isHidden)) {
+      return listed(await callDeeply(exported, args), results.length);
+    }
     const flat = params.flatMap((slot, index): unknown[] => {
       if (slot.kind !== "v128") return [isOpaque(slot) ? 0 : args[index]];
       return [...new BigInt64Array((args[index] as Uint8Array).slice().buffer)];
     });
-    return this.read(`call${type}`, results, exported, ...flat);
+    return valuesOf(
+      results,
+      await callDeeply(this.exports[`call${type}`] as Call, [exported, ...flat]),
+    );
   }
 
   /** Equivalent types are one type to the engine, so of their names the declared one is taken. */
@@ -92,9 +102,13 @@ export class Helper {
   }
 
   private read(name: string, slots: Slot[], ...args: unknown[]): unknown[] {
-    const count = slots.length + slots.filter((slot) => slot.kind === "v128").length;
-    return unflattened(slots, listed((this.exports[name] as Call)(...args), count));
+    return valuesOf(slots, (this.exports[name] as Call)(...args));
   }
+}
+
+function valuesOf(slots: Slot[], returned: unknown): unknown[] {
+  const count = slots.length + slots.filter((slot) => slot.kind === "v128").length;
+  return unflattened(slots, listed(returned, count));
 }
 
 function listed(returned: unknown, count: number): unknown[] {

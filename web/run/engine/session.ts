@@ -3,9 +3,8 @@
 import type { Bytes, Controls, Ending, FromRunner, Plan, Requests, Value } from "../protocol";
 import { endingOf, messageOf } from "./halt";
 import { Host } from "./host";
+import { type Call, callDeeply } from "./stack";
 import { showNumber } from "./values";
-
-type Call = (...args: unknown[]) => unknown;
 
 /** How far into a memory to look for its first contents. */
 const SEARCHED_BYTES = 1 << 24;
@@ -46,7 +45,7 @@ export class Session {
     });
   }
 
-  frame(controls: Controls): Ending {
+  frame(controls: Controls): Promise<Ending> {
     this.host.canvas.controls = controls;
     return this.guarded(() => {
       this.host.canvas.frame?.();
@@ -97,15 +96,15 @@ export class Session {
     this.isStarted = true;
   }
 
-  private callEntry({ entry, helper: helperPlan }: Plan, args: unknown[]): Ending {
+  private async callEntry({ entry, helper: helperPlan }: Plan, args: unknown[]): Promise<Ending> {
     if (!entry) return this.returned([], 0);
     const { helper } = this.host;
     const { params, results } = entry;
     const exported = this.exports?.[entry.name] as Call;
     const start = performance.now();
-    const values =
-      helper?.call(exported, helperPlan?.entryType ?? null, params, results, args) ??
-      [exported(...args)].flat().slice(0, results.length);
+    const values = helper
+      ? await helper.call(exported, helperPlan?.entryType ?? null, params, results, args)
+      : [await callDeeply(exported, args)].flat().slice(0, results.length);
     const ms = performance.now() - start;
     this.results.push(...values);
     const shown = results.map(
@@ -122,11 +121,11 @@ export class Session {
     return { kind: "returned", values, ms, perSecond: this.host.canvas.perSecond };
   }
 
-  private guarded(work: () => Ending): Ending {
+  private async guarded(work: () => Ending | Promise<Ending>): Promise<Ending> {
     const { output, canvas, helper } = this.host;
     canvas.begin();
     try {
-      return work();
+      return await work();
     } catch (error) {
       if (error instanceof TypeError && /incompatib|can only pass|bad cast/i.test(error.message)) {
         return { kind: "failed", reason: "An argument does not have its parameter's type." };
