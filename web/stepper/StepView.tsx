@@ -1,12 +1,13 @@
 import "./stepper.css";
 import "./machine.css";
 import "./source-marks.css";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { NoOutput } from "../compiler/NoOutput";
 import { Console } from "../console/Console";
 import { CallForm } from "../run/CallForm";
 import { plan } from "../run/state";
 import { Placeholder } from "../ui/Placeholder";
+import { useRowHeight } from "../ui/virtual-rows";
 import { CallStack } from "./CallStack";
 import { Canvas } from "./Canvas";
 import { Controls } from "./Controls";
@@ -17,7 +18,7 @@ import { Memory } from "./Memory";
 import { Narration } from "./Narration";
 import { startPlayer } from "./playing";
 import type { Scene } from "./scene";
-import { startMarking } from "./source-marks";
+import { bringPlacesIntoSight, startMarking } from "./source-marks";
 import { STEP_VIEW } from "./state";
 import { OperandStack, Variables } from "./Values";
 
@@ -37,6 +38,8 @@ export function StepView() {
       for (const stop of stops) stop();
     };
   }, []);
+  // Larger type moves the source's lines and the tree's rows.
+  useEffect(bringPlacesIntoSight, [useRowHeight()]);
 
   return (
     <div class="stepper" data-testid="stepper" ref={root} tabIndex={-1}>

@@ -15,7 +15,6 @@ import {
   GutterMarker,
   gutter,
   lineNumbers,
-  ViewPlugin,
 } from "@codemirror/view";
 import { computed } from "@preact/signals";
 import { following } from "../editor/reactive";
@@ -114,21 +113,10 @@ const showPlaces = following(
   },
 );
 
-/** Larger type moves the lines, and the rows of the tree. */
-const keepPlacesInSight = ViewPlugin.define((view) => {
-  let lineHeight = view.defaultLineHeight;
-  return {
-    update() {
-      if (view.defaultLineHeight === lineHeight) return;
-      lineHeight = view.defaultLineHeight;
-      // The editor is still measuring its lines.
-      queueMicrotask(() => {
-        scrollToPlaces();
-        focusOnPlace();
-      });
-    },
-  };
-});
+export function bringPlacesIntoSight(): void {
+  scrollToPlaces();
+  focusOnPlace();
+}
 
 /** The editor's own way would also scroll the page, taking the buttons from under a finger. */
 function scrollTo({ from }: Span): void {
@@ -157,7 +145,6 @@ export function startMarking(): () => void {
     Prec.high(stepGutter),
     lineNumbers({ domEventHandlers }),
     showPlaces,
-    keepPlacesInSight,
     EditorView.editorAttributes.of({ class: "is-stepping" }),
   ];
   editor.dispatch({ effects: whileShown.reconfigure(extensions) });
