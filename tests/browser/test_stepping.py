@@ -136,6 +136,22 @@ def test_going_back_undoes_output(pad, stepper):
     assert (stepper.step(), pad.console.text_content()) == (5, "")
 
 
+def test_the_canvas_has_what_was_drawn_up_to_this_step(stepper):
+    def pixels():
+        canvas = stepper.part("canvas").locator("canvas")
+        return canvas.evaluate("c => [...c.getContext('2d').getImageData(0, 0, 2, 1).data]")
+
+    stepper.open(
+        'import "host" { fn canvas(w: i32, h: i32); fn set_pixel(x: i32, y: i32, rgb: i32); }'
+        "#[export] fn main() { canvas(2, 1); set_pixel(1, 0, 0x0180FF); }",
+        step=7,
+    )
+    assert pixels() == [0, 0, 0, 255, 1, 128, 255, 255]
+    stepper.click("Back")
+    assert pixels() == [0, 0, 0, 255] * 2
+    assert stepper.press("Home").text("canvas") == "Not opened yet"
+
+
 def test_a_generator(pad, stepper):
     stepper.open(GENERATOR, by="Statement").press("ArrowRight", "ArrowRight")
     assert stepper.text("continuations") == "Not started continuation#1squares"

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from waxpad.bridge.session import Json, Session
+from waxpad.bridge.step_canvas import Drawing
 from waxpad.machine.travel import Moment, Timeline
 from waxpad.machine.travel.changes import mark_changes
 from waxpad.machine.travel.moment import FrameView, LastStep
@@ -22,6 +23,7 @@ class Presenter:
         self._shown: Moment | None = None
         self._window = _first_data(timeline.instance.state.module)
         self._bytes = b""
+        self._drawing = Drawing(timeline)
 
     def scene(
         self,
@@ -56,6 +58,7 @@ class Presenter:
                 for view in moment["continuations"]
             ],
             "window": self._memory(moment, memory, leapt) if moment["memories"] else None,
+            "canvas": self._drawing.picture(),
             "output": output[-MAX_OUTPUT:],
             "isOutputCut": len(output) > MAX_OUTPUT,
             "atBreakpoint": any((f.code.func.index, f.pc) in breakpoints for f in top),
