@@ -8,7 +8,7 @@ from waxpad.base.decoding import decode_source
 from waxpad.base.diagnostics import CompileError, Diagnostic
 from waxpad.base.warnings import Level
 from waxpad.workspace import Snapshot, Workspace
-from waxpad.workspace.workspace import allow_deep_trees
+from waxpad.workspace.workspace import allow_deep_trees, parse_features
 
 TARGETS = ("wax", "wat", "wasm")
 
@@ -67,6 +67,7 @@ def convert(
     if target not in TARGETS:
         raise ValueError(f"Unknown target format {target!r}; use {', '.join(TARGETS)}.")
     if source == target != "wasm":
+        parse_features(features)  # only to refuse an unknown one
         return format_text(decode_source(data), source, defines=parse_defines(defines))
     snapshot = Workspace().compile(data, language=source, defines=defines, features=features)
     return emit(snapshot, target)

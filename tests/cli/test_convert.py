@@ -8,6 +8,7 @@ import pytest
 
 from tests.cli.programs import ADD, INVALID, MALFORMED, call
 from tests.support.shared import ROOT
+from waxpad.wasm.binary.decode import decode
 
 COMMAND = [sys.executable, "-m", "waxpad"]
 ENV = {**os.environ, "PYTHONPATH": str(ROOT / "py")}
@@ -198,3 +199,13 @@ def test_timing_goes_to_the_error_stream(waxpad):
     _, out, err = waxpad("-i wat -f wasm --debug timing", ADD["wat"])
     assert call(out, "add", 1, 2) == 3
     assert [line.split(":")[0] for line in err.splitlines()] == ["check", "encode", "output"]
+
+
+def test_a_binary_can_have_its_imports_made_compact(waxpad):
+    text = """(import "a" "f" (func)) (import "a" "g" (func)) (import "b" "f" (func))
+      (import "c" "f" (func)) (import "c" "e" (tag))"""
+    plain = waxpad("a.wat -f wasm", a_wat=text).out
+    compact = waxpad("a.wasm -X compact-import-section -f wasm", a_wasm=plain).out
+    assert decode(compact).imports == decode(plain).imports
+    assert decode(compact).import_groups == [(0, 2, True, "a"), (3, 2, False, "c")]
+    assert waxpad("a.wasm -f wasm").out == plain == waxpad("format a.wasm").out

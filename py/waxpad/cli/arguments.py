@@ -113,7 +113,7 @@ def _format(parser: _Parser) -> None:
     _format_flag(parser, "language", TARGETS, "the files'", "-f", "--format", "--input-format")
     _fold_flags(parser)
     _reporting_flags(parser)
-    parser.set_defaults(define=[])
+    parser.set_defaults(define=[], feature=[])
 
 
 def _run(parser: _Parser) -> None:

@@ -6,6 +6,7 @@ import time
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import groupby
 from typing import NamedTuple
 
 from waxpad.api import diagnose, emit, format_text
@@ -16,7 +17,7 @@ from waxpad.base.warnings import GROUPS, LEVELS, WARNINGS, Level, apply_levels, 
 from waxpad.cli.files import Input
 from waxpad.cli.report import report
 from waxpad.cli.status import BAD_ARGUMENTS, Failure, Rejected, complain
-from waxpad.wasm.module import Module
+from waxpad.wasm.module import ImportGroup, Module
 from waxpad.workspace import Snapshot, Workspace
 
 
@@ -96,7 +97,10 @@ class Compiler:
                 from waxpad.wasm.binary.decode import decode
                 from waxpad.wasm.binary.encode import encode
 
-                return encode(decode(source.data))
+                module = decode(source.data)
+                if dict(self._options.feature).get("compact-import-section"):
+                    _group_imports(module)
+                return encode(module)
             if source.language == "wat":
                 return self._format_wat(decode_source(source.data), folded, desugar)
             return format_text(decode_source(source.data), source.language, defines=self._defines)
@@ -122,6 +126,19 @@ class Compiler:
             raise Rejected from None
         if "timing" in self._options.debug:
             print(f"{name}: {time.perf_counter() - start:.3f} s", file=sys.stderr)
+
+
+def _group_imports(module: Module) -> None:
+    """Makes one compact entry of each run of plain imports from one module."""
+    groups = module.import_groups
+    grouped = {n for group in groups for n in range(group.first, group.first + group.size)}
+    sources = [None if n in grouped else entry.module for n, entry in enumerate(module.imports)]
+    for source, run in groupby(range(len(sources)), sources.__getitem__):
+        members = list(run)
+        if source is not None and len(members) > 1:
+            types = {(module.imports[n].kind, module.imports[n].type) for n in members}
+            groups.append(ImportGroup(members[0], len(members), len(types) == 1, source))
+    groups.sort()
 
 
 def _declared_but_off(module: Module, switches: dict[str, bool], text: str) -> list[Diagnostic]:
