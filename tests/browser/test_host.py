@@ -105,7 +105,7 @@ def test_wasi_prints_and_exits(pad, run):
 
 
 def test_a_wasi_sleep_moves_the_clocks_on(pad, run):
-    run(WASI_SLEEPER, dir="wat", call="_start")
+    run(WASI_SLEEPER, dir="wat")
     assert pad.console.text_content() == SLEEPER_OUTPUT
 
 

@@ -8,18 +8,18 @@ from waxpad.views.byte_map import ByteMap
 from waxpad.views.origins import Origins, Place
 from waxpad.views.spelling import Speller
 from waxpad.wasm.module import Export, Module
-from waxpad.wasm.provided import import_fault, provider_of
+from waxpad.wasm.provided import ENTRY_POINTS, import_fault, provider_of
 from waxpad.wasm.types import Ref, StorageType
 
 
 def plan(session: Session, call: str | None) -> WithBytes | None:
-    """The exported functions, and how to call `call`, else `main`, `_start` or the first."""
+    """The exported functions, and how to call `call`, else `_start`, `main` or the first."""
     module, wasm = session.module, session.wasm
     if module is None or wasm is None:
         return None
     speller = session.derived(Speller)
     exports = {export.name: export for export in module.exports if export.kind == "func"}
-    wanted = [exports[name] for name in (call, "main", "_start") if name in exports]
+    wanted = [exports[name] for name in (call, *ENTRY_POINTS) if name in exports]
     entry = next(iter(wanted or exports.values()), None)
     answer: Json = {
         "exports": list(exports),
