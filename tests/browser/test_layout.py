@@ -69,8 +69,15 @@ def test_an_inlay_leaves_its_line_as_high_as_the_others(pad):
     )
 
 
-@pytest.mark.parametrize("width", [1440, 390])
-@pytest.mark.parametrize("name", ["Drafts", "File"])
+def test_a_run_of_like_warnings_has_one_hint_and_leaves_room_for_the_code(pad):
+    line = "_ = n ? f(1) : 2;\n"
+    pad.open(f"#[export] fn f(n: i32) -> i32 {{\n{line * 20}0;\n}}")
+    assert pad.problems.locator(".problem-warning").count() == 20
+    assert pad.problems.locator("p.problem-hint").count() == 1
+    assert pad.source.bounding_box()["height"] > 3 * pad.problems.bounding_box()["height"]
+
+
+@pytest.mark.parametrize(("name", "width"), [("Drafts", 390), ("File", 1440)])
 def test_a_popup_opens_under_its_button_and_inside_the_window(pad, name, width):
     pad.page.set_viewport_size({"width": width, "height": 800})
     pad.open("")

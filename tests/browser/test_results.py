@@ -123,6 +123,9 @@ def test_calls_share_an_instance_and_take_its_results(pad, run):
     keep = pad.page.get_by_role("button", name="Keep instance")
     keep.click()
     assert call("push", "$1") == f"{{node| value: 2, next: {once}}}"
+    pad.page.locator(".call select").select_option("first")
+    pad.page.get_by_text("Press Run to call first. This came from push:").wait_for()
+    assert pad.page.locator(".call-argument input").get_attribute("placeholder") == "needed"
     assert call("first", "$2") == "2"
     assert pad.page.get_by_test_id("history").locator("li").all_text_contents() == [
         f"push(null) → $1 = {once}",

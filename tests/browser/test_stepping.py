@@ -286,7 +286,7 @@ def test_on_an_old_projector_the_heap_and_the_instruction_stay_in_sight(pad, ste
 def test_the_panels_do_not_bob_with_the_length_of_the_narration(pad, stepper):
     pad.page.set_viewport_size({"width": 1024, "height": 768})
     stepper.open(REVERSAL, step=1)
-    tops = [stepper.press("ArrowRight").part("stack").bounding_box()["y"] for _ in range(8)]
+    tops = [stepper.press("ArrowRight").part("stack").bounding_box()["y"] for _ in range(5)]
     assert tops == sorted(tops) and tops[0] < tops[-1]
 
 

@@ -12,13 +12,18 @@ export function Problems() {
   const latest = compiled.value;
   const problems = latest?.problems ?? [];
   return (
-    <section class="problems" aria-label="Problems" data-stale={latest !== currentlyCompiled.value}>
+    <section
+      class="problems"
+      data-has-errors={!!latest?.counts.error}
+      aria-label="Problems"
+      data-stale={latest !== currentlyCompiled.value}
+    >
       <div class="problems-summary" role="status">
         {latest ? <Summary {...latest} /> : "Not checked yet"}
       </div>
       <ul data-testid="problems">
         {problems.map((problem, index) => (
-          <Entry key={index} problem={problem} />
+          <Entry key={index} problem={problem} previous={problems[index - 1]} />
         ))}
       </ul>
     </section>
@@ -43,7 +48,9 @@ function Summary({ counts, problems }: Compiled) {
   );
 }
 
-function Entry({ problem }: { problem: Problem }) {
+function Entry({ problem, previous }: { problem: Problem; previous?: Problem }) {
+  // Decompiled code can have one warning dozens of times.
+  const isRepeat = problem.severity !== "error" && problem.hint === previous?.hint;
   const tone = TONES[problem.severity];
   return (
     <li class={`problem problem-${problem.severity} tone-${tone}`}>
@@ -60,7 +67,7 @@ function Entry({ problem }: { problem: Problem }) {
             </span>
           )}
         </button>
-        {problem.hint && (
+        {problem.hint && !isRepeat && (
           <p class="problem-hint">
             <Prose text={problem.hint} />
           </p>

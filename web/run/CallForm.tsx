@@ -48,6 +48,7 @@ export function CallForm() {
 
 function ArgumentField({ slot, index }: { slot: Slot; index: number }) {
   const typed = argumentTexts.value[index] ?? "";
+  const fault = argumentFault(slot, typed, earlierResults.value);
   const set = (text: string) => {
     const texts = [...argumentTexts.value];
     texts[index] = text;
@@ -64,8 +65,9 @@ function ArgumentField({ slot, index }: { slot: Slot; index: number }) {
         type="text"
         spellcheck={false}
         autocomplete="off"
-        placeholder={defaultText(slot)}
-        aria-invalid={argumentFault(slot, typed, earlierResults.value) !== null}
+        placeholder={slot.kind === "ref" && !slot.nullable ? "needed" : defaultText(slot)}
+        title={fault ?? undefined}
+        aria-invalid={fault !== null}
         value={typed}
         onInput={(event) => set(event.currentTarget.value)}
         onKeyDown={(event) => event.key === "Enter" && runNow()}

@@ -21,6 +21,7 @@ export function ResultView() {
     <>
       <CallForm />
       <div class="result" data-stale={isStale}>
+        {shown && isKeeping.value && <EarlierCall shown={shown} />}
         <div data-testid="result" aria-live="polite">
           {shown ? (
             <OutcomeView {...shown} />
@@ -32,6 +33,17 @@ export function ResultView() {
       </div>
       <Console printed={printed.value} isGrowing={isRunning.value && !isStale} isStale={isStale} />
     </>
+  );
+}
+
+/** A kept instance is called only by Run, so the form can be ahead of the result. */
+function EarlierCall({ shown }: { shown: ShownRun }) {
+  const [made, chosen] = [shown.call.entry, plan.answer.value?.value?.entry];
+  if (!made || !chosen || made.name === chosen.name) return null;
+  return (
+    <p class="result-note">
+      Press Run to call <code>{chosen.name}</code>. This came from <code>{made.name}</code>:
+    </p>
   );
 }
 

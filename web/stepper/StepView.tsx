@@ -18,7 +18,7 @@ import { Memory } from "./Memory";
 import { Narration } from "./Narration";
 import { startPlayer } from "./playing";
 import type { Scene } from "./scene";
-import { bringPlacesIntoSight, startMarking } from "./source-marks";
+import { scrollToPlaces, startMarking } from "./source-marks";
 import { STEP_VIEW } from "./state";
 import { OperandStack, Variables } from "./Values";
 
@@ -38,8 +38,8 @@ export function StepView() {
       for (const stop of stops) stop();
     };
   }, []);
-  // Larger type moves the source's lines and the tree's rows.
-  useEffect(bringPlacesIntoSight, [useRowHeight()]);
+  // Larger type moves the source's lines.
+  useEffect(scrollToPlaces, [useRowHeight()]);
 
   return (
     <div class="stepper" data-testid="stepper" ref={root} tabIndex={-1}>

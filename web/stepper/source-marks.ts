@@ -99,7 +99,7 @@ function followed() {
   return shown.peek()?.isAskedFor || now?.picked ? now : null;
 }
 
-function scrollToPlaces(): void {
+export function scrollToPlaces(): void {
   const now = followed();
   for (const located of [now?.ran, now?.next]) if (located?.span) scrollTo(located.span);
 }
@@ -112,11 +112,6 @@ const showPlaces = following(
     return { effects: setMarks.of({ ran, next, isTrap: now?.isTrap }) };
   },
 );
-
-export function bringPlacesIntoSight(): void {
-  scrollToPlaces();
-  focusOnPlace();
-}
 
 /** The editor's own way would also scroll the page, taking the buttons from under a finger. */
 function scrollTo({ from }: Span): void {

@@ -47,7 +47,7 @@ export function RowsView<Row extends ListRow & { depth?: number }>(props: Props<
     if (startIndex < selected && selected < endIndex) return; // Scrolling would force a layout.
     const isFar = !isPicked && (selected < startIndex || selected > endIndex);
     virtualizer.scrollToIndex(selected, { align: isFar ? "center" : "auto" });
-  }, [selected, focus.value, isStale]);
+  }, [selected, focus.value, isStale, rowHeight]);
   useLayoutEffect(() => {
     if (fetched?.opened.length) list.setOpen(fetched.opened, true);
   }, [fetched]);
