@@ -139,6 +139,19 @@ def test_long_lists_take_a_line_for_each_item():
     assert format_wax(f"fn f() {{ x = g({a}, {b}) }}") == expected
 
 
+def test_a_comment_before_an_item_gets_its_own_line():
+    printed = "/* a */\nfn f() {\n    /* b */\n    do {\n        nop;\n    }\n}\n"
+    assert format_wax("/* a */ fn f() {\n/* b */ do { nop; } }") == printed
+
+
+def test_a_block_keeps_its_parentheses_as_a_step():
+    assert ": ((do {})) {}" in format_wax("fn f() { while 1 : ((do {})) {} }")
+
+
+def test_a_lone_carriage_return_ends_a_line():
+    assert format_wax(TIDY.replace("\n", "\r")) == TIDY
+
+
 def test_a_syntax_error_is_located():
     with pytest.raises(CompileError) as raised:
         format_wax("fn f() {\n  let = 1;\n}")

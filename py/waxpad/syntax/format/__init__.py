@@ -1,5 +1,6 @@
 """Prints Wax in its one style, from source text or from a tree."""
 
+import re
 import sys
 from collections.abc import Sequence
 
@@ -22,6 +23,7 @@ def format_wax(text: str) -> str:
     """The same program and comments, laid out afresh. Raises CompileError on a syntax error."""
     from waxpad.syntax.parse import parse
 
+    text = re.sub(r"\r(?!\n)", "\n", text)
     parsed = parse(text)
     if errors := [d for d in parsed.diagnostics if d.severity == "error"]:
         lines = Lines(text)

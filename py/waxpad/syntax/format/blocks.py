@@ -7,6 +7,7 @@ from waxpad.syntax.format.expressions import operand, parenthesised
 from waxpad.syntax.format.precedence import BLOCKS, POSTFIX, begins_with_block
 from waxpad.syntax.format.printer import INDENT, Printer, Rule
 from waxpad.syntax.format.types import block_type, condition
+from waxpad.syntax.walk import unhinted
 
 
 def body(p: Printer, node: ast.Body) -> None:
@@ -71,7 +72,7 @@ def _while(p: Printer, node: ast.While) -> None:
     _subject(p, "while", node.label, node.condition)
     if node.step is not None:
         p.text(" : (")
-        p.node(node.step)
+        parenthesised(p, node.step) if type(unhinted(node.step)) in BLOCKS else p.node(node.step)
         p.text(")")
     p.text(" ")
     p.close()

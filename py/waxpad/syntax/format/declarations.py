@@ -42,7 +42,7 @@ def _directive(p: Printer, node: fields.Directive, first: bool) -> None:
         p.close()
         return
     p.begin_line(node, first)
-    p.lead(node)
+    p.lead(node, is_item=True)
     p.group(INDENT)
     if node.condition is None:
         p.text("#[else]")
@@ -55,7 +55,7 @@ def _directive(p: Printer, node: fields.Directive, first: bool) -> None:
 
 
 def _field(p: Printer, node: Any) -> str:
-    p.lead(node)
+    p.lead(node, is_item=True)
     attributes = getattr(node, "attributes", ())
     for index, attribute in enumerate(attributes):
         p.node(attribute)

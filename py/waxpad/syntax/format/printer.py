@@ -36,13 +36,13 @@ class Printer(Layout):
         start: int = (leftmost(node) if self.has_comment_before(node.end) else node).start
         return start
 
-    def lead(self, node: Any) -> None:
-        """Prints the comments before a node that is in the middle of something."""
+    def lead(self, node: Any, is_item: bool = False) -> None:
+        """Prints the comments just before a node. An item's get lines of their own."""
         start = self.start_of(node)
         while self.has_comment_before(start):
             comment = self.comments.pop()
             self.text(comment.text)
-            if comment.ends_line:
+            if comment.ends_line or is_item:
                 self.newline()
             else:
                 self.text(" ")
@@ -97,7 +97,7 @@ class Printer(Layout):
         for index, item in enumerate(items):
             self.begin_line(item, first=not index)
             if self.comments:
-                self.lead(item)
+                self.lead(item, is_item=True)
             terminator = rule(self, item)
             if self.comments:
                 self.trail(item, ";", items[index + 1].start if index + 1 < len(items) else end)
