@@ -1,10 +1,10 @@
 """Enforces the nesting limit while parsing, since Pyodide dies on freeing a very deep tree."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from waxpad.base.limits import MAX_NESTING
-from waxpad.base.lr import Action
+from waxpad.base.lr import Action, Token
 from waxpad.syntax.actions.context import Context
 
 SHALLOW_TOKEN_COUNT = MAX_NESTING
@@ -20,10 +20,21 @@ _LEVELS = frozenset({
     "test", "try_catch", "try_legacy", "try_table", "unary", "while_loop",
 })  # fmt: skip
 MOST_WAITING = 16 * MAX_NESTING  # tokens in the parser's stack; a level takes a dozen at most
+TOO_MANY_BRACKETS = 4 * MAX_NESTING  # open at once; a level takes three at most
+_BRACKETS = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 
 
 class TooDeep(Exception):
     """Its arguments are the span at which the limit was passed."""
+
+
+def check_brackets(tokens: Iterable[Token]) -> None:
+    """For code that does not parse, so that no time goes into recovering what is too deep."""
+    depth = 0
+    for kind, _, start, end in tokens:
+        depth += _BRACKETS.get(kind, 0)
+        if depth > TOO_MANY_BRACKETS:
+            raise TooDeep(start, end)
 
 
 def depth_limited(actions: Mapping[str, Action]) -> dict[str, Action]:

@@ -7,20 +7,24 @@ One cheap scan finds where each begins. A directive such as `#[if(a)] {` is an i
 import re
 from bisect import bisect_left
 
+from waxpad.syntax.depth import TOO_MANY_BRACKETS
 from waxpad.syntax.lexer import CHAR_PATTERN, STRING_PATTERN, comment_end
 
-_SKIPPED = rf"//[^\r\n]*+|/\*|{STRING_PATTERN}|(?<![\w']){CHAR_PATTERN}"
+# Each alternative begins with one plain character, which lets `re` skip quickly to the next.
+_SKIPPED = rf"//[^\r\n]*+|/\*|{STRING_PATTERN}|'(?<![\w']'){CHAR_PATTERN[1:]}"
 _NEVER_IN_CODE = (
     r"(?:fn|type|rec|import|tag|memory|table|data|elem)\s+[\w\"{]|#\[(?:export|start)\b"
     r"|pub\s+(?:fn|struct)\b|struct\s+\w+\s*\{"
 )
+_NEXT_FIELD = rf"\n[ \t]*+(?={_NEVER_IN_CODE})"
 _AT_TOP = re.compile(rf"{_SKIPPED}|[{{}};]|\b(?:import|rec|memory)(?![\w'])|\[if\b")
-_IN_LIST = re.compile(rf"{_SKIPPED}|[{{}}]")
+_IN_LIST = re.compile(rf"{_SKIPPED}|\{{|\}}")
 # A line that can only begin a field ends a body whose `}` is missing.
-_IN_CODE = re.compile(rf"{_SKIPPED}|[{{}}]|\n[ \t]*+(?={_NEVER_IN_CODE})")
+_IN_CODE = re.compile(rf"{_SKIPPED}|\{{|\}}|{_NEXT_FIELD}")
 _TRIVIA = re.compile(r"(?:[\s\ufeff]++|//[^\r\n]*+)*+")
 _FIELD_START = re.compile(
-    r"[#}]|(?:fn|type|rec|const|let|tag|memory|table|elem|data|import|pub|struct)(?![\w'])"
+    r"[#}]|(?:fn|type|rec|const|let|tag|memory|table|elem|data|import"
+    r"|pub|struct|function|static|void|int|long|double)(?![\w'])"
 )
 _GAP = r"(?:\s|//[^\r\n]*+|/\*[^*]*+\*/)*+"
 _DIRECTIVE = re.compile(rf"#{_GAP}\[{_GAP}(?:if|else)(?![\w'])")
@@ -90,6 +94,9 @@ def _item_end(text: str, start: int) -> int:
             if is_directive:
                 return _skip_trivia(text, at)
             depth += 1
+            if depth > TOO_MANY_BRACKETS:  # It will be refused, so its braces need no pairing.
+                following = re.compile(_NEXT_FIELD).search(text, at)
+                return following.end() if following else len(text)
         elif mark == "/*":
             at = comment_end(text, match.start(), len(text)) or len(text)
         elif mark[0] == "\n":
@@ -98,6 +105,6 @@ def _item_end(text: str, start: int) -> int:
             nested = _IN_LIST  # These braces hold definitions.
         elif mark in ("}", ";"):
             depth = max(depth - (mark == "}"), 0)
-            if depth == 0 and _FIELD_START.match(text, following := _skip_trivia(text, at)):
-                return following
+            if depth == 0 and _FIELD_START.match(text, after := _skip_trivia(text, at)):
+                return after
     return len(text)

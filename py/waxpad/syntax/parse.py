@@ -13,7 +13,14 @@ from waxpad.base.lr import END, Parser, StackFull, Token, UnexpectedToken
 from waxpad.base.wording import At, word
 from waxpad.syntax.actions import ACTIONS
 from waxpad.syntax.actions.context import Context
-from waxpad.syntax.depth import MOST_WAITING, SHALLOW_TOKEN_COUNT, TooDeep, depth_limited
+from waxpad.syntax.depth import (
+    MOST_WAITING,
+    SHALLOW_TOKEN_COUNT,
+    TOO_MANY_BRACKETS,
+    TooDeep,
+    check_brackets,
+    depth_limited,
+)
 from waxpad.syntax.fields import Directive, Field
 from waxpad.syntax.items import item_starts
 from waxpad.syntax.lexer import scan_tokens
@@ -57,6 +64,12 @@ def parse_item(text: str, start: int = 0, end: int | None = None) -> Parsed:
     except UnexpectedToken:
         from waxpad.syntax.recover import recover
 
+    try:
+        if end - start > TOO_MANY_BRACKETS:
+            check_brackets(scan_tokens(text, start, end))
+    except TooDeep as too_deep:
+        first = list(islice(scan_tokens(text, start, end), SHALLOW_TOKEN_COUNT))
+        return _refused(first, At(*too_deep.args), end)
     recovered = recover(wax_parser(limit_depth=False), text, start, end)
     parsed = _build(text, recovered.tokens, end)
     # `p.x++` is mended twice, and the second fix is the whole one.
@@ -72,11 +85,15 @@ def _build(text: str, tokens: Iterable[Token], end: int) -> Parsed:
     try:
         fields = parser.parse(chain(first, tokens), context, MOST_WAITING)
     except (TooDeep, StackFull) as too_deep:
-        from waxpad.syntax.recover import field_stand_in
-
-        error = word(MESSAGES, "too-deep", At(*too_deep.args), limit=MAX_NESTING)
-        return Parsed([field_stand_in([*first, (END, None, end, end)])], [error])
+        return _refused(first, At(*too_deep.args), end)
     return Parsed(fields, [*context.diagnostics, *context.mergeable.values()])
+
+
+def _refused(first: list[Token], too_deep: At, end: int) -> Parsed:
+    from waxpad.syntax.recover import field_stand_in
+
+    error = word(MESSAGES, "too-deep", too_deep, limit=MAX_NESTING)
+    return Parsed([field_stand_in([*first, (END, None, end, end)])], [error])
 
 
 def nesting_errors(directives: list[tuple[Directive, Field | None]], end: int) -> list[Diagnostic]:
@@ -89,6 +106,8 @@ def nesting_errors(directives: list[tuple[Directive, Field | None]], end: int) -
             if directive.kind == "else" and (previous is None or previous != closed_if):
                 errors.append(word(MESSAGES, "stray-else", directive))
             opened.append(directive)
+            if len(opened) > MAX_NESTING:
+                return [*errors, word(MESSAGES, "too-deep", directive, limit=MAX_NESTING)]
         elif not opened:
             errors.append(word(MESSAGES, "unmatched-brace", directive))
         elif opened.pop().kind == "if":
