@@ -3,13 +3,13 @@
 from waxpad.checker.context import Checker
 from waxpad.checker.spellings import (
     BINARY_METHODS,
+    DIVISIONS,
     REINTERPRETATIONS,
     UNARY_METHODS,
     vector_methods,
 )
 from waxpad.syntax import ast
 
-_DIVISIONS = ("/s", "/u", "%s", "%u")
 _HAZARDS = (
     ast.Call, ast.Member, ast.Index, ast.NonNull, ast.Tee, ast.SetMember, ast.SetIndex,
     ast.Suspend, ast.On, ast.NewSegmentArray,
@@ -23,7 +23,7 @@ def _operands(node: ast.Expr) -> list[ast.Expr] | None:
     if isinstance(node, ast.Unary | ast.Test | ast.Cast | ast.Ascription):
         return [node.value]
     if isinstance(node, ast.Binary):
-        return None if node.op.text in _DIVISIONS else [node.left, node.right]
+        return None if node.op.text in DIVISIONS else [node.left, node.right]
     if isinstance(node, ast.Select):
         return [node.then, node.otherwise, node.condition]
     if isinstance(node, ast.NewStruct):

@@ -11,14 +11,13 @@ from waxpad.checker.cells import Cell
 from waxpad.checker.context import Checker, Frame
 from waxpad.checker.messages import MESSAGES
 from waxpad.checker.scope import Scope
-from waxpad.checker.spellings import COMPARISONS
+from waxpad.checker.spellings import COMPARISONS, DIVISIONS
 from waxpad.syntax import ast
 from waxpad.syntax.literals import number_value
 from waxpad.wasm.types import BOTTOM, F32, F64, I32, I64, FuncType, Ref, ValType
 
 _SHIFTS = ("<<", ">>s", ">>u")
-_DIVISIONS = ("/s", "/u", "%s", "%u")
-_ARITHMETIC = ("+", "-", "*", "/", *_DIVISIONS)
+_ARITHMETIC = ("+", "-", "*", "/", *DIVISIONS)
 _BITWISE = ("&", "|", "^")
 _RIGHT_IDENTITIES = {**dict.fromkeys(("+", "-", "|", "^", *_SHIFTS), 0), "*": 1, "/s": 1, "/u": 1}
 _BIDIRECTIONAL = re.compile(rb"\xe2\x80[\xaa\xab\xad\xae]|\xe2\x81[\xa6-\xa9\xac]")
@@ -51,7 +50,7 @@ def binary(c: Checker, node: ast.Binary, cell: Cell) -> None:
         return
     if op in _SHIFTS and right is not None and right >= -(1 << 63) and not 0 <= right < 32:
         c.when_settled.append(lambda: _shift_count(c, node, 64 if cell.type == I64 else 32, right))
-    elif op in _DIVISIONS and right == 0:
+    elif op in DIVISIONS and right == 0:
         c.warn("constant-trap", node.op, why="it divides by zero")
     elif op in COMPARISONS:
         if is_same or (right == 0 and op in (">=u", "<u")) or (left == 0 and op in ("<=u", ">u")):

@@ -17,6 +17,7 @@ OPERATORS: dict[str, tuple[str, str]] = {
 }
 """Each binary operator's mnemonic, less the type, and the family of numbers that it takes."""
 
+DIVISIONS = ("/s", "/u", "%s", "%u")
 COMPARISONS = frozenset(op for op in OPERATORS if op.rstrip("su") in (*_ORDERINGS, "==", "!="))
 
 RESIZES: dict[tuple[object, object], str] = {

@@ -4,7 +4,15 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
-from waxpad.base.conditions import Test, Value, parse_defines, spell_define, tests_of
+from waxpad.base.conditions import (
+    Combination,
+    Test,
+    Value,
+    mismatched,
+    parse_defines,
+    spell_define,
+    tests_of,
+)
 from waxpad.base.decoding import decode_source
 from waxpad.base.diagnostics import CompileError, Diagnostic
 from waxpad.base.limits import MAX_NESTING
@@ -134,18 +142,19 @@ class Workspace:
 def _note_variables(
     snapshot: Snapshot, tests: list[Test], defines: dict[str, Value], fill: bool
 ) -> dict[str, list[Value]]:
+    if not tests:
+        return {}
     candidates = candidate_values(tests)
     for name, values in candidates.items():
         snapshot.variables[name] = KINDS[type(values[0])]
         if fill:
             defines.setdefault(name, values[0])
-    for test in tests:
-        kind = type(defines.get(test.variable, candidates[test.variable][0]))
-        if kind is not type(test.value):
-            kinds = {"found": f"a {KINDS[kind]}", "wanted": f"a {KINDS[type(test.value)]}"}
-            at = At(test.start, test.end)
-            error = word(MESSAGES, "condition-kind", at, name=test.variable, **kinds)  # type: ignore[arg-type]
-            snapshot.diagnostics.append(error)
+    assumed = {name: values[0] for name, values in candidates.items()} | defines
+    for test in mismatched(Combination("all", tuple(tests)), assumed):
+        found, wanted = [f"a {KINDS[type(v)]}" for v in (assumed[test.variable], test.value)]
+        at = At(test.start, test.end)
+        error = word(MESSAGES, "condition-kind", at, name=test.variable, found=found, wanted=wanted)
+        snapshot.diagnostics.append(error)
     return candidates
 
 
