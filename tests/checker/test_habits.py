@@ -1,19 +1,36 @@
 """Code written as in Rust, C or JavaScript means the same once its fixes are applied."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 import waxpad
 from tests.support.engine import run_wax
 
 
-def mended(source):
-    for _ in range(40):
-        errors = [found for found in waxpad.check(source) if found.severity == "error"]
+def mistakes(source):
+    found = waxpad.check(source)
+    return [d for d in found if d.severity == "error" or d.code == "double-negation"]
+
+
+def mended(source, pick=0):
+    for _ in range(60):
+        errors = mistakes(source)
         if not errors:
             return source
         assert errors[0].fixes, f"{errors[0]}\n{source}"
-        source = errors[0].fixes[0].apply(source)
+        source = [error for error in errors if error.fixes][pick].fixes[0].apply(source)
     raise AssertionError(f"the fixes do not end:\n{source}")
+
+
+def programs():
+    """Each begins with a line `==== name: argument gives result`."""
+    for file in sorted((Path(__file__).parent / "habits").glob("*.txt")):
+        for case in file.read_text("utf-8").split("==== ")[1:]:
+            head, source = case.split("\n", 1)
+            name, argument, result = re.fullmatch(r"(.*): (\S+) gives (\S+)", head).groups()
+            yield pytest.param(source, int(argument), int(result), id=f"{file.stem}: {name}")
 
 
 def main(body, before=""):
@@ -93,6 +110,25 @@ CASES = {
 def test_fixes_keep_the_meaning(name):
     source, argument, result = CASES[name]
     assert run_wax(mended(source), argument) == result
+
+
+@pytest.mark.parametrize(("source", "argument", "result"), list(programs()))
+def test_whole_programs_keep_their_meaning_in_either_order_of_fixes(source, argument, result):
+    assert run_wax(mended(source), argument) == result
+    assert run_wax(mended(source, pick=-1), argument) == result
+
+
+def test_one_fix_signs_the_operators_of_the_whole_file():
+    source = """
+    type B = { size: u32 };
+    fn half(b: &B, n: i32) -> i32 { let s = b.size + 1; s / 2 + (s as f64 > 0.5) + n /s 2 }
+    fn count(b: &B) { for i in 0..b.size { _ = i % 3; } }
+    """
+    [error] = [found for found in mistakes(source) if found.code == "foreign-type"]
+    text = error.fixes[0].apply(source)
+    assert mistakes(text) == []
+    assert "s /u 2 + (s as f64_u > 0.5) + n /s 2" in text
+    assert "i <u i_end : (i += 1) { _ = i %u 3; }" in text
 
 
 def test_the_rest_of_the_file_is_checked_after_a_syntax_error():

@@ -27,7 +27,7 @@ GROUPS: dict[str, tuple[str, ...]] = {
     "redundant": ("unnecessary-mut", "redundant-operation"),
     "naming": ("naming-conflict", "reserved-word-rename", "generated-name"),
     "suggestion": ("compound-assignment", "field-punning", "redundant-annotation"),
-    "learning": ("loop-never-repeats", "main-not-exported", "glued-sign"),
+    "learning": ("loop-never-repeats", "main-not-exported", "glued-sign", "double-negation"),
 }
 WARNINGS = frozenset({"truncated-coverage", *[name for group in GROUPS.values() for name in group]})
 _HIDDEN = frozenset({"redundant-operation", *GROUPS["naming"], *GROUPS["suggestion"]})

@@ -3,7 +3,7 @@
 from typing import Any
 
 from waxpad.base.wording import Spanned, listed, replacement
-from waxpad.checker import lints, resolve
+from waxpad.checker import habits, lints, resolve
 from waxpad.checker.casts import described_by
 from waxpad.checker.cells import CELL_ERROR, DEAD, DEAD_REF, ERROR, Cell
 from waxpad.checker.context import Checker, Result
@@ -294,6 +294,8 @@ def index(c: Checker, node: ast.Index, wanted: ValType | None) -> Cell:
     owner = c.value(node.value)
     array = array_of(c, owner.type)
     if array is None:
+        if habits.runs_on(c, node, node.value):
+            return CELL_ERROR
         refuse(c, owner, node.value, "an array")
         return c.skim([node.position])
     c.operand(node.position, I32)

@@ -9,6 +9,7 @@ from waxpad.checker.interface import TagInfo
 from waxpad.checker.stack import AS_STATEMENT, TYPED_BLOCKS, closing_brace
 from waxpad.checker.typed import Declare, Mark, Open
 from waxpad.syntax import ast
+from waxpad.syntax.walk import unhinted
 from waxpad.wasm.instructions import Catch
 from waxpad.wasm.ops import OPS
 from waxpad.wasm.types import FuncType, Ref, ValType
@@ -91,6 +92,9 @@ class Shape:
             if self.wanted is not None and self.empty_exits:
                 stack.report_missing(c, (self.wanted,), 0, self.empty_exits[-1])
                 return (ERROR,)
+            if self.empty_exits and not _may_infer_nothing(self.node):
+                c.error("void-operand", self.node)
+                return (ERROR,)
             return ()
         joined = exits[0][0]
         for cell, _ in exits[1:]:
@@ -113,16 +117,19 @@ class Shape:
         return (type,)
 
 
+def _may_infer_nothing(node: TypedBlock) -> bool:
+    return isinstance(node, ast.If) or (isinstance(node, ast.Block) and node.keyword == "do")
+
+
 def block(c: Checker, node: ast.Block, wanted: ValType | None) -> Result:
     shape = Shape(c, node, wanted)
     is_loop = node.keyword == "loop"
     step = shape.open("loop" if is_loop else "block", is_loop)
     frame = c.frames[-1]
-    frame.loop = node if is_loop else None
     shape.arm(node.body)
     if is_loop and not frame.is_target and c.errors == shape.errors:
         lints.loop_never_repeats(c, node, shape.type)
-    elif is_loop and not frame.is_target and c.errors == shape.errors + 1:
+    elif is_loop and not frame.is_target and c.errors > shape.errors:
         lints.blame_unrepeated_loop(c, node)
     return shape.close(step, node.body)
 
@@ -157,7 +164,6 @@ def while_loop(c: Checker, node: ast.While, wanted: ValType | None) -> Result:
     inner_label = node.label if node.step is not None else None
     label = node.label if inner_label is None else None
     opener = open_block(c, "loop", label, VOID, node)
-    c.frames[-1].loop = node
     outer, c.holes = c.holes, []
     _condition(c, node.condition, as_statement=True, is_loop=True)
     c.holes = outer
@@ -168,7 +174,8 @@ def while_loop(c: Checker, node: ast.While, wanted: ValType | None) -> Result:
     if inner_label is not None:
         lints.unused_label(c, close_block(c, (), node.body))
     if node.step is not None:
-        stack.statement(c, node.step)
+        is_block = isinstance(unhinted(node.step), TYPED_BLOCKS)
+        stack.statement(c, node.step, AS_STATEMENT if is_block else None)
     brace = closing_brace(node.body)
     stack.note_if_dead(c, node)
     c.emit("br", brace, 1)

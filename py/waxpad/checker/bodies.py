@@ -11,6 +11,7 @@ from waxpad.checker import (
     branches,
     calls,
     casts,
+    habits,
     hints,
     ladders,
     lints,
@@ -19,6 +20,7 @@ from waxpad.checker import (
     switching,
     variables,
 )
+from waxpad.checker.cells import ERROR
 from waxpad.checker.context import Checker, Frame, Handler
 from waxpad.checker.interface import Interface, Question
 from waxpad.checker.typed import Access, Local, Open, Step
@@ -36,6 +38,7 @@ HANDLERS: dict[type, Handler] = {
     ast.Assign: variables.assign,
     ast.Tee: variables.tee,
     ast.Broken: variables.broken,
+    ast.UpdatePlace: habits.update_place,
     ast.Hole: stack.hole,
     ast.Number: operators.number,
     ast.Char: operators.char,
@@ -100,6 +103,10 @@ def check_function(c: Checker, node: fields.Func, type: int) -> CheckedBody:
     params = [Local(names[n] if names else None, t) for n, t in enumerate(signature.params)]
     for param in params:
         c.bind(param)
+    if ERROR in signature.params and node.signature:  # What was read as a type may be a name.
+        for written, param in zip(node.signature.params, params, strict=True):
+            if param.type == ERROR and param.name is None and isinstance(written.type, ast.Name):
+                c.bind(Local(written.type, ERROR))
     c.may_have_holes = _LIKE_A_HOLE.search(c.text, node.body.start) is not None
     results = signature.results
     stack.run(c, node.body.statements, results[0] if len(results) == 1 else None)

@@ -1,10 +1,10 @@
 """Calls of every kind, and `throw`. Methods are told apart here and checked in `methods`."""
 
-from waxpad.checker import methods, storage, switching
+from waxpad.checker import habits, methods, storage, switching
 from waxpad.checker.aggregates import concrete, read_member, refuse
 from waxpad.checker.blocks import exception_tag
 from waxpad.checker.branches import deliver
-from waxpad.checker.cells import ERROR, Cell
+from waxpad.checker.cells import CELL_ERROR, ERROR, Cell
 from waxpad.checker.context import Checker, Result
 from waxpad.checker.interface import FuncInfo, TableInfo
 from waxpad.checker.spellings import CONTINUATION_METHODS
@@ -74,6 +74,8 @@ def _intrinsic_result(c: Checker, node: ast.Call, result: Result) -> Result:
 def _call_reference(c: Checker, node: ast.Call, cell: Cell, steps: list[Step]) -> Result:
     function = concrete(c, cell.type, FuncType)
     if function is None:
+        if habits.runs_on(c, node, node.callee):
+            return CELL_ERROR
         c.skim(node.args)
         c.out += steps
         return refuse(c, cell, node.callee, "a function")

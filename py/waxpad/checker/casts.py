@@ -1,6 +1,5 @@
 """`as`, `is`, `!` and ascription."""
 
-import re
 from typing import Any
 
 from waxpad.base.diagnostics import Edit, Fix
@@ -20,7 +19,7 @@ from waxpad.checker.cells import (
     Cell,
 )
 from waxpad.checker.context import Checker
-from waxpad.checker.foreign_types import MASKS, UNSIGNED
+from waxpad.checker.foreign_types import FOREIGN_TYPES, MASKS, UNSIGNED
 from waxpad.checker.spellings import RESIZES
 from waxpad.checker.symbols import Coined
 from waxpad.checker.typed import Typed
@@ -35,7 +34,6 @@ _SIGNED_CASTS: dict[str, tuple[Any, str, bool]] = {
     for sign in "su"
     for strict in (("", "_strict") if type[0] == "i" else ("",))
 }
-_NEXT_OPERATOR = re.compile(r"\)?\s*(?:/|%|>>|[<>]=?)(?=\s)")
 _LETTERS: dict[str, str] = {I32: "i", I64: "I", F32: "f", F64: "F", "v128": "v"}
 
 
@@ -128,10 +126,10 @@ def cast(c: Checker, node: ast.Cast, wanted: ValType | None) -> Cell:
         return Cell(target)
     if (
         isinstance(written, ast.Name)
-        and written.text in UNSIGNED
+        and written.text in FOREIGN_TYPES
         and not c.ask("type", written.text)
     ):
-        return _unsigned_cast(c, node, written, cell)
+        return _foreign_cast(c, node, written, cell)
     if isinstance(written, ast.Name) and written.text in _SIGNED_CASTS:
         target, sign, is_strict = _SIGNED_CASTS[written.text]
         is_sound = _signed_cast(c, node, cell, target, sign, is_strict)
@@ -141,19 +139,27 @@ def cast(c: Checker, node: ast.Cast, wanted: ValType | None) -> Cell:
     return Cell(target) if is_sound else _refuse(c, node, cell, target)
 
 
-def _unsigned_cast(c: Checker, node: ast.Cast, written: ast.Name, cell: Cell) -> Cell:
-    ours = UNSIGNED[written.text]
-    casts = mismatch.casts_between(cell.type, ours)
-    spelled = f"{ours}_u" if cell.type in ("i8", "i16") else casts[-1] if casts else ours
+def _foreign_cast(c: Checker, node: ast.Cast, written: ast.Name, cell: Cell) -> Cell:
+    ours = FOREIGN_TYPES[written.text]
+    casts = mismatch.casts_between(cell.type, ours) or [ours]
+    spelled = casts[-1 if written.text in UNSIGNED else 0]
+    if cell.type in ("i8", "i16") and ours in (I32, I64):
+        spelled = f"{ours}_u"
     if ours == I64 and cell.type == I32:
         spelled = "i64_s"  # As in Rust and C, the source's sign decides.
     edits = [Edit(written.start, written.end, spelled)]
     if mask := MASKS.get(written.text):
         edits += [insertion(node.start, "("), insertion(node.end, f" & {mask})")]
-    elif operator := _NEXT_OPERATOR.match(c.text, node.end):
-        edits.append(insertion(operator.end(), "u"))
-    fix = Fix(f"Write `{spelled}`", tuple(edits))
-    return c.error("foreign-type", written, name=written.text, ours=ours, fixes=[fix])
+    fixes = [Fix(f"Write `{spelled}`", tuple(edits))]
+    if mask and cell.settled() in (F32, F64):  # Rust clamps it, which a mask would not.
+        fixes = []
+    elif written.text.startswith("bool"):
+        edits = [
+            insertion(node.start, "("),
+            Edit(c.text.rfind("as", 0, written.start), node.end, "!= 0)"),
+        ]
+        fixes = [Fix("Compare it with zero", tuple(edits))]
+    return c.error("foreign-type", written, name=written.text, ours=ours, fixes=fixes)
 
 
 def _cast_of_unsettled(c: Checker, node: ast.Cast, cell: Cell) -> Cell:

@@ -41,7 +41,6 @@ class Frame:
         self.was_bare_and_dead = False  # before its latest statement
         self.guides_branches = True
         self.shadowed: list[tuple[str, Local | None]] = []
-        self.loop: ast.While | ast.Block | None = None
 
 
 class Checker(Scope):
@@ -61,6 +60,7 @@ class Checker(Scope):
         self.untyped: dict[str, ast.Name] = {}  # from a bare `let x;`
         self.annotated: ast.Expr | None = None  # a block for which the wanted type is as if written
         self.doomed_casts: set[int] = set()  # by `id`; a cast of one is not reported again
+        self.rereadings = 0  # of the text, by fixes that work on tokens
         self.when_settled: list[Callable[[], None]] = []
         self.expression_types: list[tuple[ast.Stmt, Result]] | None = None  # for the editor
 

@@ -27,9 +27,10 @@ from waxpad.checker.spellings import (
 from waxpad.checker.typed import Typed
 from waxpad.syntax import ast
 from waxpad.wasm.ops import Imm, Op, lane_count
-from waxpad.wasm.types import I32, V128, Ref
+from waxpad.wasm.types import I32, I64, V128, Ref
 
 _SCALAR_METHODS = (*UNARY_METHODS, *BINARY_METHODS, *REINTERPRETATIONS)
+_FOR_FLOATS_ONLY = {"abs": "a <s 0 ? -a : a", "min": "a <s b ? a : b", "max": "a >s b ? a : b"}
 _FOREIGN_METHODS = {
     "len": "length",
     "size": "length",
@@ -70,6 +71,9 @@ def _scalar_method(c: Checker, node: ast.Call, callee: ast.Member, cell: Cell) -
     name = callee.name.text
     if not c.has_arity(node, f"`{name}`", node.args, int(name in BINARY_METHODS)):
         return CELL_ERROR
+    if name in _FOR_FLOATS_ONLY and cell.type in (I32, I64):
+        c.skim(node.args)
+        return c.error("floats-only", callee.name, name=name, example=_FOR_FLOATS_ONLY[name])
     if name in BINARY_METHODS:
         other = c.value(node.args[0]), node.args[0]
         cell = unite(c, (cell, callee.value), other, BINARY_METHODS[name], callee.name)

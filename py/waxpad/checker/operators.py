@@ -1,9 +1,9 @@
 """Literals, operators and `?:`."""
 
-from waxpad.base.diagnostics import Fix
+from waxpad.base.diagnostics import Edit, Fix
 from waxpad.base.numbers import float_bits, parse_int
-from waxpad.base.wording import At, replacement
-from waxpad.checker import lints, mismatch
+from waxpad.base.wording import At, insertion, replacement
+from waxpad.checker import habits, lints, mismatch
 from waxpad.checker.cells import (
     CELL_ERROR,
     CELL_I32,
@@ -21,9 +21,11 @@ from waxpad.checker.cells import (
 )
 from waxpad.checker.context import Checker, Result
 from waxpad.checker.spellings import COMPARISONS, OPERATORS
-from waxpad.checker.typed import NOTHING, Literal, Typed
+from waxpad.checker.typed import HOLE, NOTHING, Literal, Typed
 from waxpad.syntax import ast
 from waxpad.wasm.types import F32, F64, I32, Ref, ValType
+
+NO_FLOAT_REMAINDER = "Wasm has no float remainder. Write `x - (x / y).trunc() * y`."
 
 _EQ_REF = Ref("eq", True)
 _ALREADY_REFUSED = frozenset({"%", ">>", "&&", "||"})
@@ -70,6 +72,8 @@ def unary(c: Checker, node: ast.Unary, wanted: ValType | None) -> Cell:
         cell = _literal_cell(c, node.value)
         c.out.append(Literal(cell, "-" + node.value.text, node.start, node.end))
         return cell
+    if node.op == "-" and "--" in c.text[node.start - 1 : node.start + 2]:
+        habits.decrement(c, node)
     mark = len(c.out)
     holes = len(c.holes)
     cell = c.value(node.value)
@@ -84,6 +88,10 @@ def unary(c: Checker, node: ast.Unary, wanted: ValType | None) -> Cell:
     elif node.op == "!":
         c.out.append(Typed(cell, "eqz", (), node.start, node.end))
         return CELL_I32
+    elif is_on_stack and c.frames[-1].diverged and c.out[mark:] == [HOLE]:
+        # It never runs, so upstream's order, with the zero on top, does no harm.
+        c.out.append(Typed(cell, "negate-begin", (), node.start, node.start + 1))
+        c.out.append(Typed(cell, "negate-end", (), node.start, node.end))
     elif is_on_stack:  # There is no putting a zero under it.
         c.out.append(Typed(cell, "negate-top", (), node.start, node.end))
     else:
@@ -162,6 +170,12 @@ def unite(
     if written == op.text and not fixes:
         fixes = mismatch.conversions(a.type, b.type, left[1])
     hint = None
+    if isinstance(a.type, Ref) and op.text in ("==", "!=") and lints.integer_literal(right[1]) == 0:
+        hint, test = "A Wasm reference is not a number.", "!(" if op.text == "==" else "!!("
+        edits = insertion(left[1].start, test), insertion(left[1].end, ")")
+        fixes = [Fix("Test it for null", (*edits, Edit(op.start, right[1].end, "")))]
+        if c.matches(a.type, _EQ_REF):
+            fixes = [replacement(right[1], "null")]
     if common_number(a.type, NUMBER) and common_number(b.type, NUMBER) and common is None:
         hint = "Both operands of a Wasm instruction have one type. Convert one of them with `as`."
     types = {"left": c.describe(a.type), "right": c.describe(b.type)}
@@ -180,7 +194,7 @@ def _wrong_family(c: Checker, op: ast.Name, written: str, cell: Cell, family: st
         return c.error("needs-sign", op, op=written, signed=signed, unsigned=unsigned, fixes=fixes)
     bare = op.text.rstrip("su")
     fixes = [replacement(op, bare + suffix)] if bare != op.text and bare in OPERATORS else []
-    hint = "Wasm has no float remainder. Write `x - (x / y).trunc() * y`." if bare == "%" else None
+    hint = NO_FLOAT_REMAINDER if bare == "%" else None
     return c.error(
         "integers-only", op, op=written, hint=hint, found=c.describe(cell.type), fixes=fixes
     )

@@ -2,17 +2,16 @@
 
 from waxpad.base.wording import At, replacement
 from waxpad.checker.cells import ERROR
-from waxpad.checker.foreign_types import FOREIGN_TYPES, respelled
+from waxpad.checker.foreign_types import FOREIGN_TYPES
 from waxpad.checker.interface import NamedType
 from waxpad.checker.scope import Scope
 from waxpad.syntax import ast
 from waxpad.wasm.limits import MAX_ARITY
-from waxpad.wasm.subtyping import KINDS
+from waxpad.wasm.subtyping import KIND_NOUNS, KINDS
 from waxpad.wasm.types import F32, F64, I32, I64, TOP, V128, FuncType, Ref, StorageType, ValType
 
 VALUE_TYPES: dict[str, ValType] = {type: type for type in (I32, I64, F32, F64, V128)}
 _PACKED: dict[str, StorageType] = {"i8": "i8", "i16": "i16"}
-_NOUNS = {"func": "a function", "struct": "a struct", "array": "an array", "cont": "a continuation"}
 
 
 def value_type(s: Scope, node: ast.ValType) -> ValType:
@@ -31,8 +30,7 @@ def value_type(s: Scope, node: ast.ValType) -> ValType:
     if node.text in _PACKED:
         s.error("packed-value", node, name=node.text, fixes=[replacement(node, I32)])
     elif ours := FOREIGN_TYPES.get(node.text):
-        fixes = [respelled(s.text, node, ours)]
-        s.error("foreign-type", node, name=node.text, ours=ours, fixes=fixes)
+        s.error("foreign-type", node, name=node.text, ours=ours, fixes=[replacement(node, ours)])
     else:
         s.unknown("type", node, VALUE_TYPES)
     return ERROR  # type: ignore[no-any-return]
@@ -68,7 +66,7 @@ def defined_type(s: Scope, name: ast.Name, kind: str | None = None) -> int | Non
     elif kind is None or KINDS[type(s.definition(named.symbol).composite)] == kind:
         return named.symbol
     else:
-        s.error("wrong-kind-of-type", name, name=name.text, wanted=_NOUNS[kind])
+        s.error("wrong-kind-of-type", name, name=name.text, wanted=KIND_NOUNS[kind])
     return None
 
 
@@ -81,8 +79,24 @@ def function_type(s: Scope, node: ast.Signature) -> FuncType:
             seen.add(param.name.text)
     if max(len(node.params), len(node.results)) > MAX_ARITY:
         s.error("too-many", At(node.start, node.start + 1), what="values", limit=MAX_ARITY)
+    reported = len(s.diagnostics)
     params = tuple([value_type(s, param.type) for param in node.params])
+    if len(s.diagnostics) > reported:
+        _blame_untyped(s, node, reported)
     return FuncType(params, tuple([value_type(s, result) for result in node.results]))
+
+
+def _blame_untyped(s: Scope, node: ast.Signature, first: int) -> None:
+    """In `fn f(a, b) { a + b }`, what reads as unknown types are the parameters' names."""
+    bare = {p.start: p.type for p in node.params if p.name is None and type(p.type) is ast.Name}
+    blamed = [
+        error
+        for error in s.diagnostics[first:]
+        if error.code == "unknown-name" and error.start in bare and not error.fixes
+    ]
+    if blamed and not s.text[node.end : node.end + 80].lstrip().startswith((";", ",", ")")):
+        s.diagnostics[first:] = [error for error in s.diagnostics[first:] if error not in blamed]
+        s.error("untyped-parameter", blamed[0], name=bare[blamed[0].start][0])
 
 
 def type_use(s: Scope, name: ast.Name | None, inline: ast.Signature | None) -> int | None:

@@ -30,6 +30,7 @@ _PHRASES = {
 }
 _NOUNS = {"value": "name", "type": "type", "tag": "tag"}
 _MOST_GUESSES = 20
+_NOWHERE = range(0)
 
 
 class Scope:
@@ -40,6 +41,7 @@ class Scope:
         self.uses: set[int] = set()  # the symbols that the text names
         self.diagnostics: list[Diagnostic] = []
         self.errors = 0
+        self.misread = _NOWHERE  # text that an earlier mistake has given another meaning
         self.later: Mapping[tuple[Namespace, str], str] = {}  # names not visible yet, with advice
         # For the editor, when it asks: each name, with the entity, local or label that it means.
         self.references: list[tuple[Name, object]] | None = None
@@ -90,8 +92,12 @@ class Scope:
         self.error(code, name, name=name.text, **details)
 
     def error(self, code: str, at: Spanned, **details: Any) -> Cell:
+        return self.report(word(MESSAGES, code, at, **details))
+
+    def report(self, error: Diagnostic) -> Cell:
         self.errors += 1
-        self.diagnostics.append(word(MESSAGES, code, at, **details))
+        if error.start not in self.misread:
+            self.diagnostics.append(error)
         return cells.CELL_ERROR
 
     def warn(self, code: str, at: Spanned, fix: Fix | None = None, **details: Any) -> None:

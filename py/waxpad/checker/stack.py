@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from waxpad.base.diagnostics import Fix, Note
-from waxpad.base.wording import At, Spanned, counted, insertion
+from waxpad.base.wording import At, Spanned, counted, insertion, word
 from waxpad.checker.cells import CELL_ERROR, DEAD, ERROR, Cell
 from waxpad.checker.context import Checker, Frame, Operand
 from waxpad.checker.typed import HOLE, STATEMENT, Declare
 from waxpad.syntax import ast
+from waxpad.syntax.messages import MESSAGES as SYNTAX_MESSAGES
 from waxpad.syntax.walk import count_holes, descendants, unhinted
 from waxpad.wasm.types import ValType
 
@@ -150,6 +151,12 @@ def report_leftover(c: Checker, stack: list[Operand], count: int, body: ast.Body
     if isinstance(at, At):  # No expression gives this value alone.
         at = closing_brace(body)
     fixes = []
+    if doubled := [
+        d for d in c.diagnostics[-50:] if (d.code, d.start) == ("double-negation", at.start)
+    ]:
+        c.diagnostics.remove(doubled[0])
+        c.report(word(SYNTAX_MESSAGES, "increment", doubled[0], op="--", fixes=doubled[0].fixes))
+        return
     if isinstance(at, ast.Expr) and not isinstance(at, ast.BlockExpr):
         fixes.append(Fix("Drop it", (insertion(outer_start(c.text, at.start), "_ = "),)))
     notes = [Note(o.start, o.end, "So is this.") for _, o in values[-9:-1] if o is not at]

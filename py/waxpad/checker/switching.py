@@ -67,8 +67,8 @@ def construct(c: Checker, node: ast.Call, callee: ast.Path) -> Cell:
         return c.skim(node.args)
     shape = c.definition(target[0]).composite
     if callee.member.text == "new" and isinstance(shape, ContType):
-        is_block = any(isinstance(argument, TYPED_BLOCKS) for argument in node.args)
-        _arguments(c, node, "new", node.args, (Ref(shape.function, not is_block),))
+        if c.has_arity(node, "`new`", node.args, 1):
+            c.operand(node.args[0], Ref(shape.function, True))
         c.emit("cont.new", node, target[0])
     elif node.args or c.has_arity(node, "`bind`", node.args, 1):
         _bind(c, node, target)

@@ -138,6 +138,16 @@ class Broken(Node):
     end: int = 0
 
 
+class UpdatePlace(Node):
+    """`p.x += 1`, which Wax lacks, so its error has been reported. The operator has no `=`."""
+
+    target: "Member | Index"
+    op: Name
+    value: "Expr"
+    start: int = 0
+    end: int = 0
+
+
 class Path(Node):
     namespace: Name
     member: Name
@@ -527,6 +537,6 @@ Expr = (
     Name | Number | Char | String | Keyword | Hole | Broken | Path | Tee | Labelled | Call | On
     | Suspend | Cast | Ascription | Test | NonNull | NewStruct | Member | SetMember | NewArray
     | NewFixedArray | NewSegmentArray | Index | SetIndex | Binary | Unary | Select | Sequence
-    | BranchIf | Hinted | BlockExpr
+    | BranchIf | Hinted | BlockExpr | UpdatePlace
 )  # fmt: skip
 Stmt = Expr | Let | Assign | Branch | BranchTable | Throw | ThrowRef | ConditionalCode

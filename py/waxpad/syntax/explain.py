@@ -8,6 +8,8 @@ from waxpad.base.wording import At, insertion, listed, replacement, shortened, w
 from waxpad.syntax.failure import Failure
 from waxpad.syntax.lexer import KEYWORDS, MALFORMED
 from waxpad.syntax.messages import MESSAGES
+from waxpad.syntax.repairs.c_types import C_WORDS, cast_fix
+from waxpad.syntax.repairs.exits import exit_fix
 
 _KINDS = {
     "NAME": "a name",
@@ -101,6 +103,9 @@ def _special_case(failure: Failure) -> Diagnostic | None:
             "place": "the instruction after it",
         }
         return word(MESSAGES, "misplaced-hint", failure.span(first, -1), **details)
+    keyword = first + 2 * (leader == "LABEL")
+    if failure.word(keyword) == "for" and failure.bodies:
+        return word(MESSAGES, "for-loop", failure.span(keyword))
     if habit := _habit(failure, first):
         return habit
     is_test = leader in ("if", "while") and failure.kind(-1) in (")", "else")
@@ -114,24 +119,28 @@ def _special_case(failure: Failure) -> Diagnostic | None:
         return word(MESSAGES, "dispatch-subject", failure.span())
     if leader == "match" and failure.kind() in ("INT", "CHAR", "STRING", "-"):
         return word(MESSAGES, "match-on-value", failure.span())
-    if failure.source(first) == "for" and failure.bodies:
-        return word(MESSAGES, "for-loop", At(failure.span(first).start, failure.span().end))
     return None
 
 
 def _habit(failure: Failure, first: int) -> Diagnostic | None:
-    """Forms of other languages that have no one rewrite."""
+    """Forms of other languages that have no one rewrite, or none that serves to parse on."""
     kind, before, here = failure.kind(), failure.kind(-1), failure.span()
     if kind == "++" or failure.source(-2, -1) == "--":
         return word(MESSAGES, "increment", here, op="++" if kind == "++" else "--")
-    if failure.source(-1) == "break":
-        return word(MESSAGES, "labelled-exit", failure.span(-1), word="break")
+    if failure.word(-1) in ("break", "continue"):
+        fixes = list(filter(None, [exit_fix(failure.as_written(-1))]))
+        return word(MESSAGES, "labelled-exit", failure.span(-1), word=failure.word(-1), fixes=fixes)
+    opener = failure.partner(-1) if before == ")" else None
+    if opener is not None and failure.bodies and (cast := cast_fix(failure, opener)):
+        return word(MESSAGES, "prefix-cast", failure.span(opener, -1), fixes=[cast])
+    if failure.word(first) in C_WORDS - {"const", "struct"} and first >= -1:
+        return word(MESSAGES, "type-first", failure.span(first))
     if (before, kind) == ("&", "["):
         return word(MESSAGES, "inline-array", here)
+    if (before, kind) == ("NAME", "<") and failure.touches() and not failure.accepts("PRODUCT"):
+        return word(MESSAGES, "generic-type", here)
     if kind in _COMPARISONS and failure.accepts("PRODUCT"):
         return word(MESSAGES, "chained-comparison", here)
-    if kind == ";" and failure.kind(first) == "while" and failure.kind(first - 1) == "}":
-        return word(MESSAGES, "do-while", failure.span(first))
     for at in range(max(first, -_FURTHEST_BACK), 0):
         op = failure.source(at)
         is_signed = failure.kind(at) in ("PRODUCT", "SHIFT", "COMPARE") and op[-1:] in ("s", "u")

@@ -53,6 +53,7 @@ MESSAGES: Catalogue = {
         "`become` must end in a call.",
         "A tail call replaces this function's frame, so nothing can be left to do after it.",
     ),
+    "block-as-step": ("A block that is the step of a `while` needs parentheses of its own.",),
     "exact-definition": (
         "A function that is defined here is exact already.",
         "Only an imported function takes the `!`.",
@@ -137,6 +138,33 @@ MESSAGES: Catalogue = {
     "pub": (
         "Wax has no `{word}`.",
         "A Wasm module shows the outside only what it exports, which `#[export]` asks for.",
+    ),
+    "type-first": (
+        "In Wax a type comes after the name.",
+        "A variable is `let n: i32 = 0;` and a function `fn f(n: i32) -> i32`. Wasm's numbers are "
+        "`i32`, `i64`, `f32` and `f64`, and its arrays and structs are declared with `type`.",
+    ),
+    "several-variables": (
+        "A `let` cannot list variables like this.",
+        "Give each its own `let`, or write `let (a, b) = (1, 2);`.",
+    ),
+    "prefix-cast": (
+        "A cast comes after its value, with `as`.",
+        "It is a Wasm instruction, which runs once the value is on the stack.",
+    ),
+    "generic-type": (
+        "Wax has no type parameters.",
+        "Wasm has one declaration for each type. A struct is on the heap already: `&t` refers to "
+        "one, `&?t` may be `null`, and `type ints = [mut i32];` declares an array.",
+    ),
+    "void": ("Wax has no `void`.", "A Wasm function has a list of results, which may be empty."),
+    "borrow": (
+        "A value takes no `&`.",
+        "A Wasm struct or array is a reference already, and a number has no address.",
+    ),
+    "derive": (
+        "Wax has no `derive`.",
+        "A Wasm struct has no methods, and assigning one copies only the reference.",
     ),
     "foreign-word": ("Wax writes `{ours}`, not `{theirs}`.",),
     "bitwise-not": (

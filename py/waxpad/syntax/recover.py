@@ -14,13 +14,38 @@ from waxpad.syntax.explain import explain
 from waxpad.syntax.failure import Failure
 from waxpad.syntax.fields import BrokenField, Directive, Field
 from waxpad.syntax.lexer import tokenize
-from waxpad.syntax.repairs import find_repair
+from waxpad.syntax.repairs import declarations, increments, loops, words
 from waxpad.syntax.typography import straighten
 
 _MOST_ERRORS = 25
 _MOST_TOKENS_RETRIED = 200_000
 _DECLARING = frozenset({"fn", "type", "const", "let", "tag", "memory", "table", "elem", "data"})
 _CONTINUING = frozenset({"else", "catch", ";", ",", ")", "]", ".", "as", "is", "?", ":"})
+_REPAIRS = (
+    loops.for_loop,
+    loops.do_while,
+    loops.missing_braces,
+    declarations.type_first,
+    declarations.foreign_field,
+    declarations.struct_keyword,
+    declarations.foreign_variable,
+    declarations.several_variables,
+    declarations.result_after_colon,
+    declarations.derive,
+    increments.increment,
+    words.let_mut,
+    words.literal_suffix,
+    words.longer_operator,
+    words.borrow,
+    words.boxed_type,
+    words.arrow,
+    words.complement,
+    words.struct_literal,
+    words.bare_block,
+    words.method_on_integer,
+    words.unnamed_parameter,
+    words.missing_semicolon,
+)
 
 
 class Recovered(NamedTuple):
@@ -45,7 +70,7 @@ def recover(parser: Parser, text: str, start: int, end: int) -> Recovered:
         if failure is None:
             return Recovered(tokens, diagnostics, [])
         retried += len(tokens)
-        repair = find_repair(failure)
+        repair = next(filter(None, (attempt(failure) for attempt in _REPAIRS)), None)
         mended = [_as_patch(edit) for edit in repair.fixes[0].edits] if repair else []
         # An error inside a stand-in is our own doing, and says nothing of the user's text.
         is_echo = failure.kind() == END and any(
@@ -54,7 +79,8 @@ def recover(parser: Parser, text: str, start: int, end: int) -> Recovered:
         if failure.kind() != "BROKEN" and not is_echo:
             diagnostics.append(repair or explain(failure))
         tired = len(diagnostics) >= _MOST_ERRORS or retried > _MOST_TOKENS_RETRIED
-        if repair and not tired and not any(_overlap(a, b) for a in mended for b in patches):
+        is_new = any(patch not in patches for patch in mended)
+        if is_new and not tired and not any(_overlap(a, b) for a in mended for b in patches):
             patches += mended
         elif failure.bodies and failure.kind() != "BROKEN":
             patch = _stand_in(failure, whole_body=tired)
@@ -145,7 +171,7 @@ def _as_patch(edit: Edit) -> _Patch:
 
 
 def _overlap(a: _Patch, b: _Patch) -> bool:
-    return (a.start < b.end and b.start < a.end) or a == b
+    return a.start < b.end and b.start < a.end
 
 
 def _patched_tokens(text: str, start: int, end: int, patches: list[_Patch]) -> list[Token]:

@@ -25,7 +25,12 @@ def with_syntax_errors(items: Items, others: list[Diagnostic]) -> list[Diagnosti
             first = first._replace(notes=(note,))
         found = [first if e is inside[0] else e for e in found if e not in inside[1:]]
         others = [other for other in others if not start <= other.start <= brace.start]
-    return found + others
+    found += others
+    if not any(diagnostic.severity == "error" for diagnostic in found):
+        return found
+    from waxpad.checker.mending import refine_fixes
+
+    return refine_fixes(items.text, items.starts, items.all, found)
 
 
 def _function_before(items: Items, offset: int) -> tuple[int, int | None]:

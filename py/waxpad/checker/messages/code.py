@@ -52,6 +52,10 @@ CODE: Catalogue = {
         "`{unsigned}`. Plain `{op}` is for floats.",
     ),
     "integers-only": ("`{op}` is for integers, but this is {found}.",),
+    "floats-only": (
+        "`{name}` is for floats.",
+        "Wasm has no such instruction for integers. Compare and choose: `{example}`.",
+    ),
     "out-of-range": ("This number does not fit in `{type}`.",),
     "packed-read": (
         "This reads an `{type}`, which must be widened before it is used.",
@@ -91,6 +95,10 @@ CODE: Catalogue = {
         "This value ({type}) is left on the stack.",
         "A block must end with just the values that its type declares. A `;` does not discard a "
         "value; `_ = …` does.",
+    ),
+    "void-operand": (
+        "A `loop` or a `try` that is used as a value must give one.",
+        "To run it for its effects, make it a statement, and put any `br` or `return` after it.",
     ),
     "missing-value": (
         "The block must end with {wanted} on the stack, but it has {found}.",

@@ -25,6 +25,10 @@ DECLARATIONS: Catalogue = {
         "Wasm's numbers are `i32`, `i64`, `f32` and `f64`. A sign belongs to an operation, as in "
         "`/u`, and a truth value is an `i32`.",
     ),
+    "untyped-parameter": (
+        "The parameter `{name}` needs a type, as in `{name}: i32`.",
+        "Wasm checks every call before it runs. On its own, `{name}` would have to name a type.",
+    ),
     "packed-value": (
         "`{name}` is only for fields and array elements.",
         "Wasm stores narrow integers, but computes on `i32`.",

@@ -49,6 +49,10 @@ LINTS: Catalogue = {
         "This is read as the operator `{op}`, and not with the name `{name}`.",
         "An `s` or a `u` straight after an operator is its sign. Spaces show which is meant.",
     ),
+    "double-negation": (
+        "This `--` negates twice, and assigns nothing.",
+        "Wasm has no decrement: it reads, subtracts and writes back.",
+    ),
     "main-not-exported": (
         "`main` is not exported, so nothing can call it.",
         "Wasm has no special entry point: the host calls what a module exports.",

@@ -1,16 +1,12 @@
 """Actions for what other languages have and Wax lacks. Each reports it, and builds its meaning."""
 
-import re
-
 from waxpad.base.diagnostics import Edit, Fix
-from waxpad.base.wording import At, insertion, replacement, word
+from waxpad.base.wording import At, insertion, replacement, shortened, word
 from waxpad.syntax import ast
 from waxpad.syntax.actions.context import Context
 from waxpad.syntax.ast import Expr, Name, Stmt
 from waxpad.syntax.messages import MESSAGES
 
-_UNSIGNED = r"u(?:8|16|32|64|size)\b"
-_DECLARED = re.compile(rf"\b(\w+)\s*:\s*{_UNSIGNED}")
 _TRUTH_VALUED = ("==", "!=", "<", ">", "<=", ">=", "&&", "||")
 
 
@@ -36,18 +32,7 @@ def _require_sign(p: Context, op: Name) -> None:
             replacement(op, signed, f"Use `{signed}` (signed)"),
             replacement(op, unsigned, f"Use `{unsigned}` (unsigned)"),
         ]
-        if _follows_unsigned(p.text, op.start):
-            fixes.reverse()
         p.report("no-such-operator", op, op=op.text, signed=signed, unsigned=unsigned, fixes=fixes)
-
-
-def _follows_unsigned(text: str, at: int) -> bool:
-    """Whether the word before an operator is an unsigned type, or is declared with one."""
-    before = re.search(r"(\w+)\)?\s*\Z", text[max(at - 80, 0) : at])
-    if before is None:
-        return False
-    nearby = text[max(at - 20_000, 0) : at]
-    return bool(re.fullmatch(_UNSIGNED, before[1])) or before[1] in _DECLARED.findall(nearby)
 
 
 def and_also(p: Context, start: int, end: int, left: Expr, op: Name, right: Expr) -> Expr:
@@ -96,20 +81,33 @@ def update_place(
     p: Context, start: int, end: int, owner: Expr, key: Expr, op: Name, value: Expr
 ) -> Expr:
     place = p.text[start : op.start].rstrip()
-    operand = p.text[op.end : end].strip() or "1"  # `p.x++` has none
-    if isinstance(value, ast.Binary | ast.Select | ast.Tee) and value.end == end:
-        operand = f"({operand})"
-    operator = op.text[:-1] + ("s" if op.text in ("%=", ">>=") else "")
-    saved = ""
+    target: ast.Member | ast.Index = ast.Index(owner, key, start, start + len(place))
+    if isinstance(key, Name) and not place.endswith("]"):
+        target = ast.Member(owner, key, start, key.end)
+    node = ast.UpdatePlace(target, op._replace(text=op.text[:-1]), value, start, end)
+    if op.start == op.end:  # It comes from the repair of `++p.x`, which has been reported.
+        return node
+    edits, closing = [], ""
     if not (_is_plain(owner) and _is_plain(key)):  # It must not be evaluated twice.
         saved, tail = f"let place' = {p.source(owner)}; ", f".{p.source(key)}"
-        if place.endswith("]"):
+        if isinstance(target, ast.Index):
             saved, tail = f"{saved}let index' = {p.source(key)}; ", "[index']"
+        edits, closing = [Edit(start, op.start, f"do {{ {saved}place'{tail} ")], "; }"
         place = f"place'{tail}"
-    spelled = f"{place} = {place} {operator} {operand}"
-    fix = replacement(At(start, end), f"do {{ {saved}{spelled}; }}" if saved else spelled)
+    # The operator is an edit of its own, for its sign to be set where types are known.
+    operator = node.op.text + "s" * (node.op.text in ("%", ">>"))
+    gap = "" if edits or p.text[op.start - 1].isspace() else " "
+    edits += [insertion(op.start, f"{gap}= {place} "), Edit(op.start, op.end, operator)]
+    if op.end == end:  # `p.x++`
+        closing = f" 1{closing}"
+    elif not p.text[op.end].isspace():
+        edits.append(insertion(op.end, " "))
+    if isinstance(value, ast.Binary | ast.Select | ast.Tee) and value.end == end:
+        edits.append(insertion(value.start, "("))
+        closing = f"){closing}"
+    fix = Fix(f"Write `{shortened(place)} = …`", (*edits, insertion(end, closing)))
     p.report("compound-place", op, op=p.source(op), fixes=[fix])
-    return ast.Broken((), start, end)
+    return node
 
 
 def _is_plain(node: Expr) -> bool:

@@ -5,7 +5,7 @@ from typing import Any
 from waxpad.base.conditions import Condition
 from waxpad.base.diagnostics import Edit, Fix
 from waxpad.base.numbers import float_bits
-from waxpad.base.wording import At
+from waxpad.base.wording import At, insertion
 from waxpad.syntax import ast
 from waxpad.syntax.actions.context import Context
 from waxpad.syntax.ast import Body, Expr, Name, Signature, Stmt, ValType
@@ -121,6 +121,11 @@ def loop_block(p: Context, start: int, end: int, type: Signature | None, code: B
 
 
 def while_loop(p: Context, start: int, end: int, test: Expr, step: Stmt | None, code: Body) -> Expr:
+    if step and isinstance(unhinted(step), ast.BlockExpr):
+        before = p.text[test.end : step.start]
+        if before[before.find(":") :].count("(") == 1:
+            fix = Fix("Add parentheses", (insertion(step.start, "("), insertion(step.end, ")")))
+            p.report("block-as-step", step, fixes=[fix])
     return ast.While(None, test, step, code, start, end)
 
 

@@ -1,0 +1,45 @@
+"""Improves fixes with what only the whole file can tell, such as which values were unsigned."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from waxpad.base.diagnostics import Diagnostic
+from waxpad.checker.mending.fixes import improved
+from waxpad.syntax.fields import Field
+
+_IMPROVED = frozenset({
+    "cast-needs-sign", "compound-place", "declared-later", "for-loop", "foreign-type", "glued-name",
+    "immutable-array", "immutable-field", "literal-suffix", "needs-sign", "no-such-operator",
+    "type-first", "type-mismatch", "untyped-parameter", "wrong-operands",
+})  # fmt: skip
+
+
+class Item(Protocol):
+    @property
+    def fields(self) -> list[Field]: ...
+    @property
+    def diagnostics(self) -> list[Diagnostic]: ...
+
+
+def refine_fixes(
+    text: str, starts: Sequence[int], items: Sequence[Item], found: list[Diagnostic]
+) -> list[Diagnostic]:
+    """`found` has absolute offsets, and each item's are relative to its start."""
+    found = _without_echoes(starts, items, found)
+    places = [error.start for error in found if error.code in _IMPROVED]
+    if not places:
+        return found
+    return improved(text, starts, [item.fields for item in items], places, found)
+
+
+def _without_echoes(
+    starts: Sequence[int], items: Sequence[Item], found: list[Diagnostic]
+) -> list[Diagnostic]:
+    """Drops what is said about tokens that a repair put in, which the user has not written."""
+    own, supplied = set(), set()
+    for start, item in zip(starts, items, strict=True):
+        for error in item.diagnostics:
+            own.add((error.code, start + error.start))
+            for edit in error.fixes[0].edits if error.fixes else ():
+                supplied.add((start + edit.start, start + edit.end))
+    return [d for d in found if (d.start, d.end) not in supplied or (d.code, d.start) in own]
