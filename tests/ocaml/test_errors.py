@@ -88,6 +88,8 @@ def test_what_surrounds_the_dump_is_skipped():
     [
         "(function param param (+ (field_imm 0 param) (field_imm 1 param)))",
         "(function prim prim stub (apply prim prim))",
+        "(function (param, param) (if param 1 2))",
+        "(function a b (let (b =a a a =a b) (makeblock 0 a b)))",
         "(function f (let (tailcall = 1) (apply f 0 tailcall)))",
         "(function l (if l (let (l =a (field_imm 1 l)) (makeblock 0 (field_imm 0 l) l l)) 0))",
         "(function f (let (*match* = (apply f 1) *match* = (apply f 2)) (if *match* 1 2)))",

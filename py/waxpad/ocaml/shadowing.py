@@ -7,7 +7,7 @@ OCaml's way of compiling rules out. If more than one is left, there is no answer
 """
 
 from collections.abc import Callable
-from itertools import islice
+from functools import partial
 from typing import NamedTuple
 
 from waxpad.ocaml import sorts
@@ -18,7 +18,6 @@ _TEMPORARIES = ("*match*", "param", "exn", "include", "open", "let")
 _MADE_UP = (*_TEMPORARIES, "prim", "*opt*", "*sth*", "switcher", "tag", "val", "arg", "eta")
 _TESTS = ("if", "isint", "switch", "compare")
 _SETTLED = (("immediate", "if"), ("immediate", "switch"), ("immediate", "compare"))
-_MAX_READINGS = 64
 _MAX_ROUNDS = 8
 
 
@@ -52,9 +51,36 @@ def _has_ids(program: t.Term) -> bool:
 class _Solver:
     def __init__(self, survey: Survey) -> None:
         self._survey = survey
-        self._shadowed = [site for site in survey.sites if site.innermost.hidden]
+        self._shadowed = [
+            site for site in survey.sites if site.innermost.hidden and site.use.spelling != t.TUPLE
+        ]
 
     def solve(self) -> Readings:
+        if self._is_simplified():
+            self._settle()
+        else:
+            for site in self._shadowed:
+                site.readings = _where(site.visible(), partial(_has_the_sort, site=site))
+        sites = [site for site in self._shadowed if site.role != "export"]
+        names = [site.innermost.variable.name for site in sites if site.means(site.innermost)]
+        return Readings(
+            {s.use: s.readings[0].variable if len(s.readings) == 1 else None for s in sites},
+            [name for name in dict.fromkeys(names) if name not in _MADE_UP],
+        )
+
+    def _is_simplified(self) -> bool:
+        """With -g or -drawlambda, OCaml keeps the bindings whose absence the rules rely on."""
+        weights: dict[Binder, int] = {}
+        for site in self._survey.sites:
+            for binder in site.visible():
+                weights[binder] = weights.get(binder, 0) + _weight_of(site, binder)
+        for binder, value in self._survey.values.items():
+            is_needless = weights.get(binder, 0) < 2 or isinstance(value, t.Use)
+            if is_needless and binder.variable.binds == "=a":
+                return False
+        return True
+
+    def _settle(self) -> None:
         for site in self._survey.sites:
             site.readings = self._candidates(site)
             for binder in site.readings:
@@ -63,12 +89,6 @@ class _Solver:
         for _ in range(_MAX_ROUNDS):
             if not self._narrow():
                 break
-        sites = [site for site in self._shadowed if site.role != "export"]
-        names = [site.innermost.variable.name for site in sites if site.means(site.innermost)]
-        return Readings(
-            {s.use: s.readings[0].variable if len(s.readings) == 1 else None for s in sites},
-            [name for name in dict.fromkeys(names) if name not in _MADE_UP],
-        )
 
     # What a use could mean.
 
@@ -77,7 +97,7 @@ class _Solver:
         name = innermost.variable.name
         if innermost.hidden is None:
             return [innermost]
-        visible = list(islice(innermost.outward(), _MAX_READINGS))
+        visible = site.visible()
         near = [binder for binder in visible if binder.place.region is innermost.place.region]
         if stub := self._survey.stubs.get(innermost):
             parameters = [binder for binder in visible if binder.variable in stub.parameters]
@@ -104,7 +124,7 @@ class _Solver:
             innermost = site.innermost
             if innermost.variable.name in _MADE_UP:
                 continue
-            for binder in islice(innermost.outward(), 1, _MAX_READINGS):
+            for binder in site.visible()[1:]:
                 if binder not in suspects:
                     suspects[binder] = self._lacks_uses(binder)
                 is_suspect = suspects[binder] or (
@@ -186,8 +206,12 @@ def _restrict(site: Site, kept: list[Binder]) -> bool:
 
 
 def _weight(binder: Binder) -> int:
-    """Its possible uses as OCaml counts them: one in a function or loop counts double."""
-    return sum([1 + (site.place.region is not binder.place.region) for site in binder.sites[:3]])
+    return sum([_weight_of(site, binder) for site in binder.sites[:3]])
+
+
+def _weight_of(site: Site, binder: Binder) -> int:
+    """OCaml counts a use in a function or loop double."""
+    return 1 + (site.place.region is not binder.place.region)
 
 
 def _is_constant(site: Site) -> bool:
@@ -212,7 +236,9 @@ def _next_passed_on(site: Site, parameters: list[Binder]) -> list[Binder]:
 
 
 def _is_paired(binder: Binder) -> bool:
-    """Whether it may be a subject of `match f x, g y with`."""
+    """Whether it may be a subject of `match f x, g y with`, or a part of a tupled parameter."""
+    if binder.variable.name == "param":
+        return binder.is_tupled
     return _is_first_of_pair(binder) or bool(binder.previous and _is_first_of_pair(binder.previous))
 
 

@@ -12,6 +12,7 @@ Role = Literal["plain", "export", "field", "if", "isint", "switch", "compare"]
 Finding = Literal["block", "immediate", "bound"]
 
 _FINDINGS: dict[str, Finding] = {"int": "immediate", "tag": "block"}
+_MAX_VISIBLE = 64
 _PATTERN_READS = ("field_imm", "field_int", "field_mut", "floatfield", "array.unsafe_get")
 _ARITHMETIC = ("+", "-", "*", "/", "mod", "+.", "-.", "*.", "/.")
 _COMPARES = (*primitives.COMPARISONS, "isout", "offset", "array.length", "==.", "!=.")
@@ -36,7 +37,7 @@ class Place(NamedTuple):
 
 class Binder:
     __slots__ = (
-        *("hidden", "is_top_level", "next", "passed_as"),
+        *("hidden", "is_top_level", "is_tupled", "next", "passed_as"),
         *("place", "previous", "sites", "sort", "variable"),
     )
 
@@ -46,16 +47,11 @@ class Binder:
         self.place = place
         self.sort = variable.type
         self.is_top_level = False
+        self.is_tupled = False
         self.previous: Binder | None = None  # bound straight before it
         self.next: Binder | None = None
         self.sites: list[Site] = []  # the uses that may be its own
         self.passed_as: list[tuple[Site, Binder]] = []  # its uses as arguments, and the parameters
-
-    def outward(self) -> Iterator["Binder"]:
-        binder: Binder | None = self
-        while binder:
-            yield binder
-            binder = binder.hidden
 
 
 class Site:
@@ -77,6 +73,13 @@ class Site:
         self.wanted = t.VALUE
         self.parent: t.Term | None = None
         self.readings = [innermost]
+
+    def visible(self) -> list[Binder]:
+        """The binders of its name, from the innermost out."""
+        binders = [self.innermost]
+        while (hidden := binders[-1].hidden) and len(binders) < _MAX_VISIBLE:
+            binders.append(hidden)
+        return binders
 
     def facts(self) -> Iterator[Fact]:
         fact = self.place.facts
@@ -190,6 +193,7 @@ class Survey:
         for site in reads:
             place = place._replace(facts=Fact(site, "bound", place.facts))
         binder = self._bind(step.variable, place, step.value)
+        binder.is_tupled = not step.variable.binds
         for site in reads:
             site.bound_to = binder if site.parent is step.value else None
         if binder.sort == t.VALUE or binder.variable.name == "*match*":
