@@ -34,6 +34,14 @@ def test_the_shared_programs_print_what_ocaml_prints(pad):
         check_output(pad, program)
 
 
+def test_a_list_of_ten_thousand_needs_no_tail_calls(pad):
+    dump = """(setglobal Deep!
+      (letrec (upto/1 (function n/2[int] (if n/2 (makeblock 0 n/2 (apply upto/1 (-1+ n/2))) 0))
+        sum/3 (function l/4 (if l/4 (+ (field_imm 0 l/4) (apply sum/3 (field_imm 1 l/4))) 0)))
+        (apply (field_imm 43 (global Stdlib!)) (apply sum/3 (apply upto/1 10000)))))"""
+    assert pad.open(dump, dir="lambda").console.text_content().strip() == "50005000"
+
+
 def test_the_menu_offers_lambda_and_the_page_states_its_limits(pad):
     pad.open(DUMP).page.get_by_label("Language").select_option("Lambda")
     assert pad.wait().problems.text_content() == ""

@@ -269,14 +269,14 @@ def _has_the_sort(binder: Binder, site: Site) -> bool:
 
 
 def _is_in_reach(binder: Binder, site: Site) -> bool:
-    """Patterns test a temporary before any arm begins, and read it no deeper than the region."""
+    """Patterns test a temporary and bind its fields before any arm. Reads stay in the region."""
     if binder.variable.name not in ("*match*", "param", "exn") or _is_paired(binder):
         return True
     if site.role == "plain":
         return _may_be_named(binder) and (
             binder.variable.name != "exn" or binder.place.arm is site.place.arm
         )
-    if site.role == "field":
+    if site.role == "field" and (site.bound_to is None or _may_be_named(binder)):
         return binder.place.region is site.place.region
     return binder.place.arm is site.place.arm
 

@@ -1,12 +1,6 @@
 (* Without ids, each function has a use that may mean a hidden binder. *)
 type cell = Nil | Cons of { content : int; mutable next : cell }
 
-let read_moved_into_a_recursive_function = function
-  | None -> []
-  | Some (x, l) ->
-      let rec without = function [] -> [] | y :: r -> if y = x then without r else y :: without r in
-      without l
-
 let swap f = let a, b = f 0 in let a, b = (b, a + b) in a - b
 
 let simultaneous x y = let x, y = (x + y, x - y) in x * y

@@ -15,3 +15,9 @@ let unit_between f r =
   a - b
 
 let defaults ?(a = 1) ?(b = 2) () = a - b
+
+let read_moved_into_a_recursive_function = function
+  | None -> []
+  | Some (x, l) ->
+      let rec without = function [] -> [] | y :: r -> if y = x then without r else y :: without r in
+      without l
