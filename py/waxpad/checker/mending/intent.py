@@ -76,6 +76,11 @@ class Declared:
                     self.types[member.name.text] = start, member
                 elif isinstance(member, fields.Func | fields.Global):
                     self.values[member.name.text] = member
+        self.structs = {  # by the names of their fields
+            frozenset([field.name.text for field in shape.fields if field.name]): name
+            for name in self.types
+            if isinstance(shape := self.shape(name), ast.StructType)
+        }
 
     def guess(self, written: object) -> Guess:
         if isinstance(written, ast.RefType):
@@ -266,19 +271,12 @@ class Intent:
 
     def _struct(self, node: ast.NewStruct) -> Guess:
         given = node.fields or []
-        name = node.type.text if node.type else self._struct_with([f.name.text for f in given])
+        alike = self.declared.structs.get(frozenset([field.name.text for field in given]))
+        name = node.type.text if node.type else alike
         for field in given:
             slot = self.declared.slot(name, field.name.text)
             self._flows(field.value or field.name, self.declared.guess(slot and slot.type))
         return Guess(name)
-
-    def _struct_with(self, names: list[str]) -> str | None:
-        for type in self.declared.types:
-            shape = self.declared.shape(type)
-            is_alike = isinstance(shape, ast.StructType) and len(shape.fields) == len(names)
-            if is_alike and all(self.declared.slot(type, name) for name in names):
-                return type
-        return None
 
     def _array(self, node: ast.NewArray | ast.NewFixedArray) -> Guess:
         name = node.type and node.type.text
