@@ -49,6 +49,16 @@ def test_steady_allocation_ends_and_the_page_goes_on(pad, run):
     assert pad.replace_text(main_returning("3")).shown_result() == "3"
 
 
+def test_large_arrays_end_a_run_before_they_fill_the_heap(pad):
+    text = """type block = [i64];
+        fn make(size: i32) -> &block { [block| ..; size]; }
+        #[export] fn main() -> i32 { make(8).length() + make(135_000_000).length(); }"""
+    shown = pad.open(text).shown_result()
+    assert "trap: too many arrays" in shown and shown.endswith("in make, line 2 in main, line 3")
+    pad.run_button.click()
+    pad.until(lambda: "array is too large" in pad.shown_result())
+
+
 def test_an_endless_run_holds_up_neither_a_second_tab_nor_a_reload(fresh_pad, site_url):
     pad = fresh_pad
     link = site_url + fragment(f"{HOST} #[export] fn f() {{ while 1 {{ print_i32(1); }} }}")

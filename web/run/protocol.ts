@@ -52,6 +52,13 @@ export interface HelperPlan {
   thunks: number[];
 }
 
+/** What py/waxpad/views/metered.py added. */
+export interface Meter {
+  allowance: string;
+  functions: number;
+  appended: number;
+}
+
 /** What there is to call. The binary comes with it. */
 export interface Plan {
   exports: string[];
@@ -64,6 +71,7 @@ export interface Plan {
   fault: string | null;
   /** The prefix of the exports that py/waxpad/views/revealed.py added. */
   revealed?: string;
+  meter?: Meter;
   helper?: HelperPlan;
 }
 
@@ -127,7 +135,10 @@ export interface Bytes {
 
 /** Each request, with its reply. The first call makes the instance. */
 export interface Requests {
-  call: [{ wasm: Uint8Array<ArrayBuffer>; plan: Plan; args: Argument[] }, Ending];
+  call: [
+    { wasm: Uint8Array<ArrayBuffer>; plan: Plan; args: Argument[]; isUnlimited?: boolean },
+    Ending,
+  ];
   frame: [Controls, Ending];
   expand: [{ handle: number; start: number }, Members | null];
   /** With no start, from about the first byte that is not zero. */

@@ -55,7 +55,7 @@ export class Run {
     if (typeof args === "string") return this.finish({ kind: "failed", reason: args });
     this.open(hasLimit);
     const outcome = await this.instance.call(
-      { wasm, plan, args },
+      { wasm, plan, args, isUnlimited: !hasLimit },
       {
         ...this.events,
         started: () => {

@@ -9,7 +9,7 @@ from waxpad.views.origins import Origins, Place
 from waxpad.views.spelling import Speller
 from waxpad.wasm.module import Export, Module
 from waxpad.wasm.provided import ENTRY_POINTS, import_fault, provider_of
-from waxpad.wasm.types import Ref, StorageType
+from waxpad.wasm.types import ArrayType, Ref, StorageType
 
 
 def plan(session: Session, call: str | None) -> WithBytes | None:
@@ -37,6 +37,12 @@ def plan(session: Session, call: str | None) -> WithBytes | None:
         from waxpad.views.revealed import reveal
 
         wasm, answer["revealed"] = reveal(module, wasm)
+    if any(type(t.composite) is ArrayType for t in speller.types):
+        from waxpad.views.metered import metered
+
+        wasm, meter = metered(module, wasm)
+        if meter:
+            answer["meter"] = meter._asdict()
     if not answer["fault"] and (has_tags or _needs_helper(answer)):
         from waxpad.bridge.run_helper import describe_helper
 

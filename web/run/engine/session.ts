@@ -1,6 +1,7 @@
 /** One instance in the browser's engine, and the calls made on it. */
 
 import type { Bytes, Controls, Ending, FromRunner, Plan, Requests, Value } from "../protocol";
+import { Allowance } from "./allowance";
 import { endingOf, messageOf } from "./halt";
 import { Host } from "./host";
 import { type Call, callDeeply } from "./stack";
@@ -12,6 +13,7 @@ const SEARCHED_BYTES = 1 << 24;
 export class Session {
   private readonly host: Host;
   private exports: WebAssembly.Exports | undefined;
+  private allowance: Allowance | undefined;
   private isStarted = false;
   private revealed = "";
   private readonly results: unknown[] = [];
@@ -20,7 +22,7 @@ export class Session {
     this.host = new Host(post);
   }
 
-  async call({ wasm, plan, args }: Requests["call"][0]): Promise<Ending> {
+  async call({ wasm, plan, args, isUnlimited }: Requests["call"][0]): Promise<Ending> {
     let instantiate = () => {};
     try {
       if (!this.isStarted) {
@@ -28,7 +30,8 @@ export class Session {
         if (typeof module === "string") return { kind: "refused", reason: module };
         await this.loadHelper(plan);
         const imports = await this.imports(plan);
-        instantiate = () => this.instantiate(module, imports, plan);
+        this.allowance = plan.meter && new Allowance(plan.meter);
+        instantiate = () => this.instantiate(module, imports, plan, isUnlimited);
       } else {
         await this.loadHelper(plan);
       }
@@ -38,6 +41,7 @@ export class Session {
     this.post({ kind: "started" });
     return this.guarded(() => {
       instantiate();
+      this.allowance?.renew(this.exports, isUnlimited);
       const values = args.map((arg) =>
         arg && typeof arg === "object" && "result" in arg ? this.results[arg.result] : arg,
       );
@@ -47,6 +51,7 @@ export class Session {
 
   frame(controls: Controls): Promise<Ending> {
     this.host.canvas.controls = controls;
+    this.allowance?.renew(this.exports, true);
     return this.guarded(() => {
       this.host.canvas.frame?.();
       return this.returned([], 0);
@@ -88,10 +93,16 @@ export class Session {
     return new Proxy({}, { get: () => inOrder });
   }
 
-  private instantiate(module: WebAssembly.Module, imports: WebAssembly.Imports, plan: Plan): void {
+  private instantiate(
+    module: WebAssembly.Module,
+    imports: WebAssembly.Imports,
+    plan: Plan,
+    isUnlimited?: boolean,
+  ): void {
     this.exports = new WebAssembly.Instance(module, imports).exports;
     this.revealed = plan.revealed ?? "";
     this.host.memory = this.added("memory", 0);
+    this.allowance?.renew(this.exports, isUnlimited);
     this.added<Call>("start", 0)?.();
     this.isStarted = true;
   }
@@ -130,7 +141,10 @@ export class Session {
       if (error instanceof TypeError && /incompatib|can only pass|bad cast/i.test(error.message)) {
         return { kind: "failed", reason: "An argument does not have its parameter's type." };
       }
-      if (error instanceof Error || !helper) return endingOf(error as Error);
+      if (error instanceof Error || !helper) {
+        const ending = endingOf(error as Error);
+        return this.allowance?.explain(ending) ?? ending;
+      }
       const tagAt = (index: number) => this.added("tag", index) as WebAssembly.Tag;
       return helper.inspector.uncaught(error as WebAssembly.Exception, tagAt);
     } finally {

@@ -1,0 +1,127 @@
+"""The copy of a binary that the browser runs, in which arrays are paid for from an allowance.
+
+A full heap crashes the tab, and large arrays can fill it before a run's time is up. Each
+instruction that makes one becomes a call of the same length, so no other one moves.
+"""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from waxpad.wasm.binary import codes
+from waxpad.wasm.binary.write_code import write_expr
+from waxpad.wasm.binary.writer import unsigned_bytes, write_group, write_name, write_sized
+from waxpad.wasm.instructions import Instr
+from waxpad.wasm.module import Module
+from waxpad.wasm.ops import OPS, Op
+from waxpad.wasm.types import ArrayType, Field, FuncType, Ref, SubType, ValType
+
+_MAKERS = [OPS[f"array.new{kind}"] for kind in ("", "_default", "_data", "_elem")]
+_OPCODE = re.compile(b"|".join([re.escape(bytes([op.prefix or 0, op.code])) for op in _MAKERS]))
+_ELEMENT_BYTES: dict[object, int] = {"i8": 1, "i16": 2, "i64": 8, "f64": 8, "v128": 16}
+_MOST_BYTES = 1 << 20
+_MOST_FUNCTIONS = 1 << 14  # whose index fits in the shortest instruction that is replaced
+_ALLOWANCE = bytes.fromhex("7e01 42ffffffffffffffffff00 0b")  # (global (mut i64) (i64.const max))
+_GLOBAL_KIND = b"\3"
+
+
+class Meter(NamedTuple):
+    allowance: str  # the exported global: the bytes that are left, below zero after its trap
+    functions: int  # those from this index on were added
+    appended: int  # their bytes, the only added ones that come after the module's own code
+
+
+def metered(module: Module, wasm: bytes) -> tuple[bytes, Meter | None]:
+    """`wasm` may have more exports than the module."""
+    if len(wasm) > _MOST_BYTES or not _OPCODE.search(wasm):
+        return wasm, None
+    # The decoder is imported late, since compiling alone never needs it.
+    from waxpad.wasm.binary.framing import code_entries
+
+    types = module.defined_types()
+    first = len(module.imports_of("func")) + len(module.functions)
+    patched, makers = bytearray(wasm), dict[tuple[Op, tuple[int, ...]], int]()
+    for _, start, end in code_entries(wasm):
+        for instr in _makers_in(wasm[start:end]) if _OPCODE.search(wasm, start, end) else ():
+            index = makers.setdefault((instr.op, instr.args), first + len(makers))
+            if index >= _MOST_FUNCTIONS:
+                return wasm, None
+            call = bytes([OPS["call"].code, index & 0x7F | 0x80, index >> 7])
+            padded = call.ljust(instr.end - instr.start, bytes([OPS["nop"].code]))
+            patched[start + instr.start : start + instr.end] = padded
+    if not makers:
+        return wasm, None
+    allowance = len(module.imports_of("global")) + len(module.globals)
+    added = []
+    for op, args in makers:
+        array = types[args[0]].composite
+        assert isinstance(array, ArrayType)
+        added.append(_paying(op, args, array.element, allowance))
+    name, export = "#allowance", bytearray()
+    while name.encode() in wasm:
+        name += "#"
+    write_name(export, name)
+    bodies = [body for _, body in added]
+    entries = {
+        "type": [signature for signature, _ in added],
+        "function": [unsigned_bytes(len(types) + n) for n in range(len(added))],
+        "global": [_ALLOWANCE],
+        "export": [bytes(export) + _GLOBAL_KIND + unsigned_bytes(allowance)],
+        "code": bodies,
+    }
+    return _extended(bytes(patched), entries), Meter(name, first, sum(map(len, bodies)))
+
+
+@lru_cache(maxsize=4096)
+def _makers_in(entry: bytes) -> list[Instr]:
+    from waxpad.wasm.binary.read_code import read_expr, read_local_runs
+    from waxpad.wasm.binary.reader import Reader
+
+    r = Reader(entry, 0, len(entry), "the function's body")
+    read_local_runs(r)
+    return [instr for instr in read_expr(r) if instr.op in _MAKERS]
+
+
+@lru_cache(maxsize=1024)
+def _paying(op: Op, args: tuple[int, ...], element: Field, allowance: int) -> tuple[bytes, bytes]:
+    """The type and the code entry of a function that pays, and then makes the array."""
+    assert op.arity
+    params: list[ValType] = ["i32"] * op.arity[0]  # The last is the length.
+    if op.name == "array.new" and element.type != "i8" and element.type != "i16":
+        params[0] = element.type
+    steps: list[tuple[str, *tuple[int | None, ...]]] = [
+        ("global.get", allowance), ("local.get", len(params) - 1), ("i64.extend_i32_u",),
+        ("i64.const", _ELEMENT_BYTES.get(element.type, 4)), ("i64.mul",), ("i64.sub",),
+        ("global.set", allowance), ("global.get", allowance), ("i64.const", 0), ("i64.lt_s",),
+        ("if", None), ("unreachable",), ("end",),
+        *[("local.get", n) for n in range(len(params))], (op.name, *args), ("end",),
+    ]  # fmt: skip
+    signature, code, entry = bytearray(), bytearray(1), bytearray()
+    write_group(signature, (SubType(FuncType(tuple(params), (Ref(args[0]),))),))
+    write_expr(code, [Instr(OPS[step[0]], step[1:]) for step in steps])
+    write_sized(entry, code)
+    return bytes(signature), bytes(entry)
+
+
+def _extended(wasm: bytes, entries: dict[str, list[bytes]]) -> bytes:
+    """With these entries at the ends of their sections, which are made if need be."""
+    from waxpad.wasm.binary.framing import sections
+    from waxpad.wasm.binary.reader import Reader
+
+    pending = [(id, name) for id, name in codes.SECTIONS.items() if name in entries]
+    order = list(codes.SECTIONS)
+    out = bytearray(wasm[:8])
+    for section in sections(wasm):
+        is_kept = True
+        while section.id and pending and order.index(pending[0][0]) <= order.index(section.id):
+            id, name = pending.pop(0)
+            count, own = 0, b""
+            if id == section.id:
+                r = Reader(wasm, section.content, section.end, section.place)
+                count, own, is_kept = r.unsigned("a count"), wasm[r.at : r.end], False
+            out.append(id)
+            new = entries[name]
+            write_sized(out, unsigned_bytes(count + len(new)) + own + b"".join(new))
+        if is_kept:
+            out += wasm[section.start : section.end]
+    return bytes(out)
