@@ -46,7 +46,8 @@ def test_the_page_is_ready_only_when_all_belongs_to_the_text(pad):
     ready = [moment[1:] for moment in moments if moment[0] == "ready"]
     assert ready[-1] == ["1234567", "1234567", "1234567", "false"]
     assert all(source == tree == result for source, tree, result, _ in ready)
-    behind = [m for m in moments if m[1] != m[3]]
+    # A run that is slow to end says so, which belongs to the text as well.
+    behind = [m for m in moments if m[3] not in (m[1], "Running…")]
     assert behind
     assert {moment[4] for moment in behind} == {"true"}
 
