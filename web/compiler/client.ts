@@ -3,7 +3,7 @@
 import { effect, signal } from "@preact/signals";
 import { dismissNotice, showNotice } from "../notices/state";
 import { pageState } from "../shell/status";
-import { changeListeners } from "../source/state";
+import { changeListeners, keystrokeListeners } from "../source/state";
 import { Connection, type Job } from "./connection";
 import { forgetSentText, recordChanges, updateJob, workerHas } from "./document";
 import { isFrontPage } from "./early-worker";
@@ -38,6 +38,7 @@ const lacksRecording = signal(false);
 
 export function startCompiler(): void {
   changeListeners.push(recordChanges);
+  keystrokeListeners.push(sendBatch);
   if (isFrontPage) connectAfterFirstResult();
   else connect();
   effect(() => {

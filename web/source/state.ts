@@ -2,7 +2,7 @@
 
 import "../editor/adopt-styles";
 import { invertedEffects } from "@codemirror/commands";
-import { type ChangeSet, StateEffect, Text } from "@codemirror/state";
+import { type ChangeSet, StateEffect, Text, type Transaction } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { batch, signal } from "@preact/signals";
 import { type Language, wax } from "./languages";
@@ -31,6 +31,12 @@ export const programsLoaded = signal(0);
 /** Called with each change, before `text` is updated. */
 export const changeListeners: ((changes: ChangeSet) => void)[] = [];
 
+/** Called once the signals have a keystroke, but before the editor spends its time on drawing it. */
+export const keystrokeListeners: (() => void)[] = [];
+
+const isKeystroke = (transaction: Transaction) =>
+  transaction.isUserEvent("input.type") || transaction.isUserEvent("delete");
+
 /** Goes with a change of the whole text, so that Undo brings back the language with the text. */
 export const readAs = StateEffect.define<Language>();
 
@@ -40,7 +46,7 @@ export const editor = new EditorView({
     effects.some((effect) => effect.is(readAs)) ? [readAs.of(language.peek())] : [],
   ),
   dispatchTransactions(transactions, view) {
-    view.update(transactions);
+    // Effects wait for the end of the batch, and so find the editor up to date.
     batch(() => {
       for (const transaction of transactions) {
         for (const effect of transaction.effects) {
@@ -55,6 +61,8 @@ export const editor = new EditorView({
           focus.value = { from, to };
         }
       }
+      if (transactions.some(isKeystroke)) for (const listener of keystrokeListeners) listener();
+      view.update(transactions);
     });
   },
 });

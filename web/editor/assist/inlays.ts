@@ -24,6 +24,8 @@ export const showsInlays = preference("inlay-types", true, (value) => typeof val
 const isOn = computed(() => showsInlays.value && language.value.id === "wax");
 /** A short text is asked about whole, so that scrolling it asks nothing. */
 const WHOLE = { start: 0, end: 5000 };
+/** The part in sight is rounded out to this, so that most keystrokes leave it as it is. */
+const STEP = 256;
 const inSight = signal(WHOLE);
 const query = new Query<Inlay[]>("ide.inlays", () => inSight.value);
 
@@ -77,7 +79,8 @@ function areShown(inlays: Inlay[], state: EditorState): boolean {
 const asking = ViewPlugin.define((view) => {
   const look = () => {
     const { from, to } = view.viewport;
-    const { start, end } = view.state.doc.length <= WHOLE.end ? WHOLE : { start: from, end: to };
+    const around = { start: Math.floor(from / STEP) * STEP, end: Math.ceil(to / STEP) * STEP };
+    const { start, end } = view.state.doc.length <= WHOLE.end ? WHOLE : around;
     const seen = inSight.peek();
     if (seen.start !== start || seen.end !== end) inSight.value = { start, end };
   };
