@@ -1,10 +1,12 @@
 """Warnings and suggestions, under their `-W` names."""
 
+from waxpad.base.warnings import COMMON_WORDING
 from waxpad.base.wording import Catalogue
 
 _SILENCE = "If that is meant, begin its name with `_`."
 
 LINTS: Catalogue = {
+    **COMMON_WORDING,
     "unused-local": ("`{name}` is never read.", _SILENCE),
     "unused-field": (
         "The {noun} `{name}` is never used.",
@@ -13,16 +15,6 @@ LINTS: Catalogue = {
     "unused-import": ("The imported {noun} `{name}` is never used.", _SILENCE),
     "unused-label": ("Nothing branches to `'{name}`.", _SILENCE),
     "unnecessary-mut": ("`{name}` is never assigned, so it could be a `const`.",),
-    "shift-count-overflow": (
-        "This shifts by {actual}, not by {count}.",
-        "Wasm takes the count modulo the width, which is {width}.",
-    ),
-    "constant-trap": ("This always traps: {why}.",),
-    "tautological-comparison": ("This is always {outcome}: {why}.",),
-    "constant-condition": ("This condition is always {outcome}.",),
-    "unused-result": ("This has no effect, and its value is dropped.",),
-    "dead-code": ("Control never gets here.",),
-    "cast-always-fails": ("This {outcome}: what is {found} is never {wanted}.",),
     "eager-select": (
         "This is evaluated whichever way the condition goes.",
         "`?:` is Wasm's `select`, which chooses between two values that it has already. An `if` "
@@ -33,7 +25,6 @@ LINTS: Catalogue = {
         "This string holds {point}, which changes the direction of text.",
         "It can make source look other than it is.",
     ),
-    "redundant-operation": ("{what}.",),
     "compound-assignment": ("This can be written with `{op}=`.",),
     "field-punning": ("`{name}: {name}` can be written `{name}`.",),
     "redundant-annotation": ("This type would be inferred.",),

@@ -4,6 +4,7 @@ import re
 
 from waxpad.base.diagnostics import Diagnostic
 from waxpad.base.spans import Span
+from waxpad.base.warnings import COMMON_WORDING
 from waxpad.base.wording import At, Catalogue, word
 from waxpad.wasm.text.spelling import spell_id
 
@@ -11,6 +12,7 @@ _SILENCE = "If that is meant, give it a name that begins with `_`."
 _HEAD = re.compile(r"\(\s*[\w@.]+")
 
 MESSAGES: Catalogue = {
+    **COMMON_WORDING,
     "unused-local": ("The local {name} is never read.", _SILENCE),
     "unused-field": (
         "The {what} is never used.",
@@ -19,16 +21,6 @@ MESSAGES: Catalogue = {
     "unused-import": ("The imported {what} is never used.", _SILENCE),
     "unused-label": ("Nothing branches to {name}.", _SILENCE),
     "unnecessary-mut": ("The {what} is never set, so it needs no `mut`.",),
-    "shift-count-overflow": (
-        "This shifts by {actual}, not by {count}.",
-        "Wasm takes the count modulo the width, which is {width}.",
-    ),
-    "constant-trap": ("This always traps: {why}.",),
-    "tautological-comparison": ("This is always {outcome}: {why}.",),
-    "constant-condition": ("This condition is always {outcome}.",),
-    "unused-result": ("This has no effect, and its value is dropped.",),
-    "dead-code": ("Control never gets here.",),
-    "cast-always-fails": ("This {outcome}: what is {found} is never {wanted}.",),
     "eager-select": (
         "This is evaluated whichever way the condition goes.",
         "`select` chooses between two values that it has already. An `if` evaluates only one.",
@@ -37,7 +29,6 @@ MESSAGES: Catalogue = {
         "This holds {point}, which changes the direction of text.",
         "It can make source look other than it is.",
     ),
-    "redundant-operation": ("{what}.",),
 }
 
 
