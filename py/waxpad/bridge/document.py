@@ -8,6 +8,7 @@ from waxpad.bridge.text import EditorText
 from waxpad.workspace import Snapshot
 
 MAX_LISTED = 200
+LONGEST_LINTED_WAT = 50_000  # characters; WAT is compiled whole, and its warnings add half again
 _SEVERITIES = ("error", "warning", "suggestion")
 
 
@@ -31,7 +32,9 @@ def update(
     snapshot = _compile(session, defines)
     session.set_snapshot(snapshot)
 
-    problems = sorted(snapshot.diagnostics, key=lambda d: (_SEVERITIES.index(d.severity), d.start))
+    problems = sorted(
+        _diagnostics(snapshot), key=lambda d: (_SEVERITIES.index(d.severity), d.start)
+    )
     return {
         "problems": [_problem(session, problem) for problem in problems[:MAX_LISTED]],
         "counts": {kind: sum(d.severity == kind for d in problems) for kind in _SEVERITIES},
@@ -50,6 +53,14 @@ def _compile(session: Session, defines: Mapping[str, str]) -> Snapshot:
         return session.binary_snapshot()
     session.binary = None
     return session.workspace.compile(text, language=language, defines=defines, default_defines=True)
+
+
+def _diagnostics(snapshot: Snapshot) -> list[Diagnostic]:
+    if snapshot.language == "wat" and snapshot.module and len(snapshot.text) <= LONGEST_LINTED_WAT:
+        from waxpad.workspace.wasm_checks import full_diagnostics
+
+        return full_diagnostics(snapshot, (), {})
+    return snapshot.diagnostics
 
 
 def _problem(session: Session, problem: Diagnostic) -> Json:

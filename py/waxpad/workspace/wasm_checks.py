@@ -1,4 +1,4 @@
-"""What `check` adds for WAT and binaries: the warnings, and each way that `(@if)` can go."""
+"""What compiling WAT or a binary leaves out: the warnings, and each way that `(@if)` can go."""
 
 from collections.abc import Iterable, Mapping
 from itertools import islice
