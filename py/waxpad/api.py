@@ -1,6 +1,6 @@
 """The functions that `waxpad` offers."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from typing import Literal, overload
 
 from waxpad.base.conditions import Defines, parse_defines
@@ -97,6 +97,12 @@ def emit(snapshot: Snapshot, target: str, *, folded: bool = True) -> str | bytes
         raise CompileError(unresolved + snapshot.diagnostics)
     if target == "wasm":
         return snapshot.wasm
+    if steps := with_comments(snapshot, target, folded=folded):
+        try:
+            while True:
+                next(steps)
+        except StopIteration as finished:
+            return str(finished.value)
     if target == "wat":
         from waxpad.wasm.text.printer import print_wat
 
@@ -106,3 +112,21 @@ def emit(snapshot: Snapshot, target: str, *, folded: bool = True) -> str | bytes
     from waxpad.decompile import decompile
 
     return decompile(snapshot.module)
+
+
+def with_comments(
+    snapshot: Snapshot, target: str, *, folded: bool = True
+) -> Generator[float, None, str] | None:
+    """Converts between Wax and WAT, yielding the fraction done. None if no comment is to keep."""
+    text, module = snapshot.text, snapshot.module
+    if module and (snapshot.language, target) == ("wax", "wat"):
+        from waxpad.comments.to_wat import commented_wat, wax_comments
+
+        if comments := wax_comments(text, snapshot.inactive):
+            return commented_wat(text, comments, module, folded)
+    if module and (snapshot.language, target) == ("wat", "wax"):
+        from waxpad.comments.to_wax import commented_wax, wat_comments
+
+        if comments := wat_comments(text, parse_defines(snapshot.defines)):
+            return commented_wax(text, comments, module)
+    return None

@@ -9,6 +9,8 @@ import waxpad
 from tests.bridge.test_requests import Page, in_units
 from tests.ocaml.corpus import program
 from waxpad.bridge import tasks
+from waxpad.bridge.document import LONGEST_LINTED_WAT
+from waxpad.wasm.text.printer import print_wat
 
 EXAMPLES = sorted((Path(__file__).parents[2] / "static" / "examples").glob("*.wax"))
 ALL = {"first": 0, "count": 10**6, "toggled": {}, "focus": None}
@@ -47,7 +49,7 @@ def test_the_listings_hold_the_whole_module_and_each_place_finds_its_row(path):
     assert bytes_of(hex_rows(page)) == page.bridge.session.wasm
     lines = page.ask("listings.wat", flat=False, **ALL)["rows"]
     text = ["".join(t for piece in row["pieces"] for _, t in piece["tokens"]) for row in lines]
-    assert text == page.ask("convert.to", target="wat")["outcome"]["text"].splitlines()
+    assert text == print_wat(page.bridge.session.module).splitlines()
     for method, option in [("listings.wat", {"flat": True}), ("listings.hex", {"sizes": False})]:
         rows = page.ask(method, **option, **ALL)["rows"]
         for place in [row["place"] for row in rows if row["place"]][::5]:
@@ -83,3 +85,35 @@ def test_the_tree_of_a_dump_points_into_the_dump():
     rows = page.ask("tree.rows", **ALL)["rows"]
     throw = next(row for row in rows if row["tokens"][0][1] == "throw")
     assert in_units(dump, throw["span"]).startswith("(raise")
+
+
+@pytest.mark.parametrize(
+    ("source", "text", "target"),
+    [("wax", "// note\nfn f() {}", "wat"), ("wat", ";; note\n(func)", "wax")],
+)
+def test_converting_keeps_comments_and_goes_in_slices(monkeypatch, source, text, target):
+    monkeypatch.setattr(tasks, "SLICE_SECONDS", 0)
+    page = Page()
+    page.update(source, text=text)
+    outcome, fractions = finish(page, page.ask("convert.to", target=target))
+    assert outcome["text"] == waxpad.convert(text, source=source, target=target)
+    assert "note" in outcome["text"]
+    assert len(fractions) > 1
+    assert [0, *fractions, 1] == sorted([0, *fractions, 1])
+
+
+def test_wat_has_warnings_unless_it_is_long_or_a_binary():
+    text = ';; 😀\n(func (export "f") (local $idle i32))'
+    [problem] = Page().update(text=text.ljust(LONGEST_LINTED_WAT))["problems"]
+    assert (problem["severity"], problem["line"]) == ("warning", 2)
+    assert in_units(text, problem) == "$idle"
+    assert Page().update(text=text.ljust(LONGEST_LINTED_WAT + 1))["problems"] == []
+    assert opened(waxpad.convert(text, source="wat"))[1]["problems"] == []
+
+
+def test_the_examples_have_no_warnings_as_wat():
+    texts = [path.read_text(encoding="utf-8") for path in EXAMPLES[0].parent.glob("*.wat")]
+    for path in EXAMPLES:
+        wax = path.read_text(encoding="utf-8")
+        texts.append(waxpad.convert(wax, target="wat", defines={"trace": "false"}))
+    assert [problem for text in texts for problem in Page().update(text=text)["problems"]] == []

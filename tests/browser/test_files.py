@@ -128,7 +128,7 @@ def test_converting_says_what_is_lost_and_is_one_undo(pad):
     button(pad.open(COMMENTED), "Convert to WAT").click()
     assert pad.shown_result() == "42"
     assert pad.text().startswith("(module")
-    assert "comments were left out" in pad.notice.text_content()
+    assert ";; The answer.\n  (func $main" in pad.text()
     assert "debug = false" in pad.notice.text_content()
     pad.editor.press("ControlOrMeta+z")
     assert (pad.shown_result(), pad.text()) == ("42", COMMENTED)

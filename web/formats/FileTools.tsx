@@ -15,8 +15,8 @@ export function pickFile(): void {
 export function FileTools() {
   const current = language.value;
   const other = current === wax ? wat : wax;
-  const hasComments = current === wax || current === wat;
-  const loss = hasComments ? " Comments are lost and conditional code is resolved." : "";
+  const isWaxOrWat = current === wax || current === wat;
+  const loss = isWaxOrWat ? " Conditional code is resolved." : "";
   const items: MenuItem[] = [
     { label: "Open…", aside: "or drop a file", run: pickFile },
     ...[...new Set([wax, wat, wasm, current])].map((format, index) => ({
@@ -27,7 +27,7 @@ export function FileTools() {
   ];
   return (
     <>
-      {hasComments && (
+      {isWaxOrWat && (
         <button
           type="button"
           class="quiet"

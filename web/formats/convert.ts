@@ -16,8 +16,6 @@ import { inSlices } from "./task";
 
 interface Converted {
   text: string;
-  /** Whether the source had comments. */
-  comments: boolean;
   /** The `#[if]` settings that were used. */
   defines: string[];
   /** The custom sections that the language cannot hold. */
@@ -84,9 +82,8 @@ async function convert(target: Language): Promise<Converted | null> {
 
 const INTERRUPTED: Notice = { tone: "info", text: "The conversion was stopped by a later change." };
 
-function lossesOf({ comments, defines, sections }: Converted): string[] {
+function lossesOf({ defines, sections }: Converted): string[] {
   return [
-    comments && "The comments were left out.",
     defines.length > 0 && `Conditional code was resolved with ${defines.join(", ")}.`,
     sections.length > 0 && `These custom sections were left out: ${sections.join(", ")}.`,
   ].filter((loss) => loss !== false);

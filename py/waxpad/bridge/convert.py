@@ -1,15 +1,11 @@
 """The program in another language, or laid out afresh."""
 
-import re
-
-from waxpad.api import format_text
+from waxpad.api import format_text, with_comments
 from waxpad.base.diagnostics import CompileError
 from waxpad.bridge import tasks
 from waxpad.bridge.session import Json, Session
 from waxpad.wasm.module import Module
 from waxpad.workspace import Snapshot
-
-_WAT_STRING_OR_COMMENT = re.compile(r'"(?:[^"\\]|\\.)*"|(;;|\(;)')
 
 
 def to(session: Session, target: str) -> Json | None:
@@ -31,12 +27,16 @@ def formatted(session: Session, text: str, language: str) -> Json:
 def _convert(snapshot: Snapshot, module: Module, target: str) -> tasks.Steps:
     if target == "wax" and snapshot.translation is not None:
         outcome: Json = {"text": snapshot.translation.wax}
+    elif steps := with_comments(snapshot, target):
+        try:
+            outcome = {"text": (yield from steps)}
+        except CompileError as error:
+            outcome = {"error": error.diagnostics[0].message}
     else:
         outcome = yield from (as_wax if target == "wax" else as_wat)(module)
     dropped = [section.name for section in module.custom_sections] if target == "wax" else []
     return {
         **outcome,
-        "comments": _has_comments(snapshot),
         "defines": [f"{name} = {snapshot.defines[name]}" for name in snapshot.variables],
         "sections": list(dict.fromkeys(dropped)),
     }
@@ -69,11 +69,3 @@ def as_wat(module: Module) -> tasks.Steps:
             fraction = (line.part[1] - first) / len(module.functions)
         yield fraction
     return {"text": "".join(lines)}
-
-
-def _has_comments(snapshot: Snapshot) -> bool:
-    if snapshot.language == "wax":
-        from waxpad.syntax.format.comments import find_comments
-
-        return bool(find_comments(snapshot.text))
-    return snapshot.language == "wat" and any(_WAT_STRING_OR_COMMENT.findall(snapshot.text))

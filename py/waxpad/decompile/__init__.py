@@ -34,15 +34,15 @@ class Decompiler:
         if _casts_sideways(module):
             used.add("custom-descriptors")
         self._features = [feature for feature in GATED_FEATURES if feature in used]
-        self._fields = Declarations(ModuleFacts(module, self._features, relaxed_ref_func=True))
+        self.fields = Declarations(ModuleFacts(module, self._features, relaxed_ref_func=True))
 
     def function(self, index: int) -> str:
         """One function as it stands in the whole text. Imports count in its index."""
-        return print_fields([self._fields.function(index)])
+        return print_fields([self.fields.function(index)])
 
     def steps(self) -> Generator[tuple[int, int], None, str]:
         """Yields how many functions are done, and of how many; returns the module's text."""
-        fields = self._fields
+        fields = self.fields
         module, first = fields.module, fields.facts.imported_functions
         functions = []
         for done in range(len(module.functions)):

@@ -105,7 +105,7 @@ class _Lifter:
         args = self.resolve(instr) if instr.op in _BRANCHING else instr.args
         operands = frame.take(step.popped, self.tallest) if step.popped else None
         node = Node(name, args, operands, step.pushed)
-        node.hints = hints
+        node.hints, node.origin = hints, instr
         if node.operands:
             node.measure(1 if name in _ONE_LEVEL else _MOST_LEVELS)
         else:
@@ -124,6 +124,7 @@ class _Lifter:
             name, tuple(args), frame.take(("i32",), self.tallest) if name == "if" else None, results
         )
         node.params, node.holes, node.hints = params, bool(params), hints
+        node.origin = instr
         del frame.values[len(frame.values) - len(params) :]
         is_loop = name == "loop"
         node.label = Label(params if is_loop else results, given, "next" if is_loop else "done")
@@ -136,9 +137,11 @@ class _Lifter:
             frame.node.args += instr.args or (None,)
         self.frames[-1] = _Frame(frame.node, frame.label, len(step.pushed))
 
-    def close(self) -> Node:
+    def close(self, end: Instr) -> Node:
         frame = self.frames.pop()
         node = frame.node
+        if node.origin:
+            node.origin = Instr(node.origin.op, (), node.origin.start, end.end)
         if node.name == "block" and not (node.types or node.params or node.hints):
             node = add_rung(self.facts, frame.label, frame.statements)
         else:
@@ -184,7 +187,7 @@ def lift(
         if opens:
             lifter.open(instr, step, hints.get(ordinal), label_names.get(blocks - 1))
         elif op is _END:
-            closed = lifter.close()
+            closed = lifter.close(instr)
         elif closes:
             lifter.next_arm(instr, step)
         else:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from waxpad.wasm.instructions import Hints
+from waxpad.wasm.instructions import Hints, Instr
 from waxpad.wasm.types import ValType
 
 ENDS_FLOW = frozenset({
@@ -39,7 +39,7 @@ class Node:
 
     __slots__ = (
         "args", "bodies", "flexible", "height", "hints", "holes", "label", "name", "on_values",
-        "operands", "params", "sure", "types",
+        "operands", "origin", "params", "sure", "types",
     )  # fmt: skip
 
     def __init__(
@@ -57,6 +57,7 @@ class Node:
         self.label: Label | None = None
         self.params: tuple[ValType, ...] = ()
         self.hints: Hints | None = None
+        self.origin: Instr | None = None  # which spans the whole of a block
         self.holes = False  # whether it takes anything from the statements before it
         self.on_values = False  # whether other values wait on the stack beneath it
         self.flexible = False  # whether it is made of literals, whose type the context chooses

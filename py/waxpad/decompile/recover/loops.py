@@ -55,7 +55,7 @@ def negated(test: Node) -> Node:
 
 def _while(loop: Node, condition: Node, body: list[Node]) -> Node:
     node = Node("while", (), [condition])
-    node.label, node.hints = loop.label, loop.hints
+    node.label, node.hints, node.origin = loop.label, loop.hints, loop.origin
     assert node.label is not None
     node.label.uses -= 1
     # A `br` to a loop that has a step would run the step, which the original branch skips.

@@ -27,6 +27,7 @@ class ModuleWriter:
         self.facts = facts
         self.names = ModuleNames(facts)
         self.mentioned: set[tuple[Space, int]] = set()
+        self.written: list[tuple[ast.Body, list[Node]]] | None = None  # each body, if wanted
 
     def name(self, space: Space, index: int) -> ast.Name:
         self.mentioned.add((space, index))

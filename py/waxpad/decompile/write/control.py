@@ -36,7 +36,10 @@ def body(
         written.append(w.value(node, results if continues and not node.on_values else want))
     if is_dead and statements[-1].bodies and not statements[-1].types:
         written.append(ast.Keyword("unreachable"))  # or the block would be asked for the results
-    return ast.Body(written)
+    code = ast.Body(written)
+    if w.module.written is not None:
+        w.module.written.append((code, statements))
+    return code
 
 
 def _inside(w: Writer, block: Node, statements: list[Node]) -> ast.Body:

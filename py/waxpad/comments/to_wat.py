@@ -1,0 +1,85 @@
+"""Prints a module that came from Wax as WAT, with the Wax's comments."""
+
+from bisect import bisect_left
+from collections.abc import Generator, Iterator, Sequence
+
+from waxpad.base.spans import Span
+from waxpad.comments.placing import Comment, Place, has_comment, read_comments, weave
+from waxpad.syntax import ast
+from waxpad.syntax.lexer import tokenize
+from waxpad.syntax.parse import parse_item
+from waxpad.syntax.walk import descendants
+from waxpad.wasm.module import Function, Module, Part
+from waxpad.wasm.text.printer import Line, Printer
+
+
+def wax_comments(text: str, inactive: Sequence[Span]) -> list[Comment]:
+    spans: list[Span] = []
+    if "//" in text or "/*" in text:
+        tokenize(text, comments=spans)
+    return read_comments(text, spans, inactive, ";") if spans else []
+
+
+def commented_wat(
+    text: str, comments: list[Comment], module: Module, folded: bool = True
+) -> Generator[float, None, str]:
+    """Yields the fraction that is done."""
+    lines: list[Line] = []
+    numbers: dict[tuple[Part, int], list[int]] = {}
+    for line in Printer(module, folded).lines():
+        if line.part in module.spans and line.part and line.part[0] not in ("export", "start"):
+            numbers.setdefault(line.part, []).append(len(lines))
+        lines.append(line)
+        yield len(numbers) / (2 * len(module.spans) or 1)
+    places: list[Place] = []
+    imported = len(module.imports_of("func"))
+    for done, ((part, index), own) in enumerate(numbers.items()):
+        span = module.spans[part, index]
+        place = Place(*span, own[0], own[-1])
+        if part == "func" and index >= imported and has_comment(comments, span):
+            marks = [(ordinal, number) for number in own for ordinal, _, _ in lines[number].marks]
+            places += _in_function(text, place, module.functions[index - imported], marks)
+        else:
+            places.append(place)
+        yield (1 + done / len(numbers)) / 2
+    heading = _heading(text, comments)
+    return weave(text, comments, heading, places, [line.text for line in lines])
+
+
+def _heading(text: str, comments: list[Comment]) -> int:
+    """How many open the file and have a blank line after them."""
+    at = 0
+    for count, comment in enumerate(comments, 1):
+        if text[at : comment.start].lstrip("\ufeff").strip():
+            break
+        if comment.blank_after:
+            return count
+        at = comment.end
+    return 0
+
+
+def _in_function(
+    text: str, whole: Place, function: Function, marks: list[tuple[int, int]]
+) -> Iterator[Place]:
+    """`marks` pair each instruction's ordinal with its line."""
+    code, base = function.body, function.base
+    origins = sorted([(base + code[at].start, line) for at, line in marks if at < len(code) - 1])
+
+    def lines_of(node: ast.Stmt | ast.Body) -> list[int]:
+        low, high = bisect_left(origins, (node.start, 0)), bisect_left(origins, (node.end, 0))
+        return [line for _, line in origins[low:high]]
+
+    def bodies(root: object) -> Iterator[ast.Body]:
+        return (node for node in descendants(root) if type(node) is ast.Body)
+
+    for number, body in enumerate(bodies(parse_item(text, whole.start, whole.end).fields)):
+        if number == 0:
+            yield whole._replace(head_end=body.start, opening=whole.first)
+        for statement in body.statements:
+            if not (own := lines_of(statement)):
+                continue
+            place = Place(statement.start, statement.end, min(own), max(own))
+            if inner := next(bodies(statement), None):
+                opening = max(min(lines_of(inner), default=0) - 1, place.first)
+                place = place._replace(head_end=inner.start, opening=opening)
+            yield place
