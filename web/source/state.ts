@@ -48,21 +48,29 @@ export const editor = new EditorView({
   dispatchTransactions(transactions, view) {
     // Effects wait for the end of the batch, and so find the editor up to date.
     batch(() => {
-      for (const transaction of transactions) {
-        for (const effect of transaction.effects) {
-          if (effect.is(readAs)) language.value = effect.value;
-        }
-        if (transaction.docChanged) {
-          for (const listener of changeListeners) listener(transaction.changes);
-          text.value = transaction.newDoc;
-        }
-        if (transaction.docChanged || transaction.selection) {
-          const { from, to } = transaction.newSelection.main;
-          focus.value = { from, to };
-        }
+      if (transactions.every(isKeystroke)) {
+        transactions.forEach(updateSignals);
+        for (const listener of keystrokeListeners) listener();
+        view.update(transactions);
+      } else {
+        // The history must see the language that these replace.
+        view.update(transactions);
+        transactions.forEach(updateSignals);
       }
-      if (transactions.some(isKeystroke)) for (const listener of keystrokeListeners) listener();
-      view.update(transactions);
     });
   },
 });
+
+function updateSignals(transaction: Transaction): void {
+  for (const effect of transaction.effects) {
+    if (effect.is(readAs)) language.value = effect.value;
+  }
+  if (transaction.docChanged) {
+    for (const listener of changeListeners) listener(transaction.changes);
+    text.value = transaction.newDoc;
+  }
+  if (transaction.docChanged || transaction.selection) {
+    const { from, to } = transaction.newSelection.main;
+    focus.value = { from, to };
+  }
+}
