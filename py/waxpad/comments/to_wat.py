@@ -8,7 +8,7 @@ from waxpad.comments.placing import Comment, Place, has_comment, read_comments, 
 from waxpad.syntax import ast
 from waxpad.syntax.lexer import tokenize
 from waxpad.syntax.parse import parse_item
-from waxpad.syntax.walk import descendants
+from waxpad.syntax.walk import bodies
 from waxpad.wasm.module import Function, Module, Part
 from waxpad.wasm.text.printer import Line, Printer
 
@@ -68,9 +68,6 @@ def _in_function(
     def lines_of(node: ast.Stmt | ast.Body) -> list[int]:
         low, high = bisect_left(origins, (node.start, 0)), bisect_left(origins, (node.end, 0))
         return [line for _, line in origins[low:high]]
-
-    def bodies(root: object) -> Iterator[ast.Body]:
-        return (node for node in descendants(root) if type(node) is ast.Body)
 
     for number, body in enumerate(bodies(parse_item(text, whole.start, whole.end).fields)):
         if number == 0:

@@ -14,7 +14,7 @@ from waxpad.syntax import ast, fields
 from waxpad.syntax.format import print_fields
 from waxpad.syntax.items import item_starts
 from waxpad.syntax.parse import parse_item
-from waxpad.syntax.walk import descendants
+from waxpad.syntax.walk import bodies
 from waxpad.wasm.module import Module, Part, Space
 from waxpad.wasm.text.conditionals import dropped_ranges
 from waxpad.wasm.text.cursor import Cursor
@@ -79,13 +79,9 @@ class _Tracing(Decompiler):
         sources = {id(body): statements for body, statements in written}
         known: dict[Node, Span | None] = {}
         self.origins[index] = [
-            [_origin(node, known) for node in sources[id(body)]] for body in _bodies(function)
+            [_origin(node, known) for node in sources[id(body)]] for body in bodies(function)
         ]
         return print_fields([function])
-
-
-def _bodies(root: object) -> Iterator[ast.Body]:
-    return (node for node in descendants(root) if type(node) is ast.Body)
 
 
 def _extent(node: Node, known: dict[Node, Span | None]) -> Span | None:
@@ -160,7 +156,7 @@ class _Places:
         return self._lines.position(offset)[0] - 1
 
     def _place(self, span: Span, written: Any, head_end: int = 0) -> Place:
-        inner = next(_bodies(written), None)
+        inner = next(bodies(written), None)
         opening = self._line(inner.start) if inner else None
         return Place(*span, self._line(written.start), self._line(written.end), head_end, opening)
 
@@ -179,7 +175,7 @@ class _Places:
     def _add_statements(self, function: fields.Func, index: int, span: Span) -> None:
         spans = {found[2]: found.span(1) for found in _LOCAL.finditer(self._text, *span)}
         names = self._module.names.locals.get(index, {})
-        for body, origins in zip(_bodies(function), self._origins[index], strict=True):
+        for body, origins in zip(bodies(function), self._origins[index], strict=True):
             # The decompiler may end a body with an `unreachable` of its own.
             for statement, origin in zip(body.statements, origins, strict=False):
                 for local in origin.declared:

@@ -7,9 +7,9 @@ from waxpad.base.limits import MAX_NESTING
 from waxpad.decompile.inference import ARITHMETIC, NUMBERS, predict
 from waxpad.decompile.recover import recover, settle
 from waxpad.decompile.recover.dispatch import add_rung
-from waxpad.decompile.tree import ENDS_FLOW, Label, Node, hole
+from waxpad.decompile.tree import Label, Node, hole
 from waxpad.wasm.instructions import Expr, Hints, Instr
-from waxpad.wasm.ops import BLOCK_ARMS, BLOCK_OPENERS, OPS, Imm
+from waxpad.wasm.ops import BLOCK_ARMS, BLOCK_OPENERS, ENDS_FLOW, OPS, Imm
 from waxpad.wasm.types import FuncType, ValType
 from waxpad.wasm.validate import ModuleFacts, Step
 

@@ -3,12 +3,8 @@
 from typing import Any
 
 from waxpad.wasm.instructions import Hints, Instr
+from waxpad.wasm.ops import ENDS_FLOW
 from waxpad.wasm.types import ValType
-
-ENDS_FLOW = frozenset({
-    "unreachable", "br", "br_table", "return", "throw", "throw_ref", "return_call",
-    "return_call_ref", "return_call_indirect",
-})  # fmt: skip
 
 
 class Label:

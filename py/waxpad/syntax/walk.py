@@ -18,6 +18,10 @@ def descendants(root: object, skipping: tuple[type, ...] = ()) -> Iterator[objec
                 pending += reversed(node)
 
 
+def bodies(root: object) -> Iterator[ast.Body]:
+    return (node for node in descendants(root) if type(node) is ast.Body)
+
+
 def count_holes(node: ast.Stmt) -> int:
     """The holes that draw on the stack where the node stands, as those in a block do not."""
     hidden = (ast.Body, ast.While, ast.Match, ast.Dispatch)

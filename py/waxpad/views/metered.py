@@ -8,7 +8,6 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from waxpad.wasm.binary import codes
 from waxpad.wasm.binary.write_code import write_expr
 from waxpad.wasm.binary.writer import unsigned_bytes, write_group, write_name, write_sized
 from waxpad.wasm.instructions import Instr
@@ -36,6 +35,7 @@ def metered(module: Module, wasm: bytes) -> tuple[bytes, Meter | None]:
     if len(wasm) > _MOST_BYTES or not _OPCODE.search(wasm):
         return wasm, None
     # The decoder is imported late, since compiling alone never needs it.
+    from waxpad.wasm.binary.extend import extended
     from waxpad.wasm.binary.framing import code_entries
 
     types = module.defined_types()
@@ -69,7 +69,7 @@ def metered(module: Module, wasm: bytes) -> tuple[bytes, Meter | None]:
         "export": [bytes(export) + _GLOBAL_KIND + unsigned_bytes(allowance)],
         "code": bodies,
     }
-    return _extended(bytes(patched), entries), Meter(name, first, sum(map(len, bodies)))
+    return extended(bytes(patched), entries), Meter(name, first, sum(map(len, bodies)))
 
 
 @lru_cache(maxsize=4096)
@@ -101,27 +101,3 @@ def _paying(op: Op, args: tuple[int, ...], element: Field, allowance: int) -> tu
     write_expr(code, [Instr(OPS[step[0]], step[1:]) for step in steps])
     write_sized(entry, code)
     return bytes(signature), bytes(entry)
-
-
-def _extended(wasm: bytes, entries: dict[str, list[bytes]]) -> bytes:
-    """With these entries at the ends of their sections, which are made if need be."""
-    from waxpad.wasm.binary.framing import sections
-    from waxpad.wasm.binary.reader import Reader
-
-    pending = [(id, name) for id, name in codes.SECTIONS.items() if name in entries]
-    order = list(codes.SECTIONS)
-    out = bytearray(wasm[:8])
-    for section in sections(wasm):
-        is_kept = True
-        while section.id and pending and order.index(pending[0][0]) <= order.index(section.id):
-            id, name = pending.pop(0)
-            count, own = 0, b""
-            if id == section.id:
-                r = Reader(wasm, section.content, section.end, section.place)
-                count, own, is_kept = r.unsigned("a count"), wasm[r.at : r.end], False
-            out.append(id)
-            new = entries[name]
-            write_sized(out, unsigned_bytes(count + len(new)) + own + b"".join(new))
-        if is_kept:
-            out += wasm[section.start : section.end]
-    return bytes(out)

@@ -20,7 +20,7 @@ from waxpad.workspace.configurations import (
 from waxpad.workspace.wax import WaxCompiler
 
 MOST_CONFIGURATIONS = 128
-_ONLY_IF_EVERYWHERE = frozenset({*GROUPS["unused"], "unnecessary-mut", "main-not-exported"})
+ONLY_IF_EVERYWHERE = frozenset({*GROUPS["unused"], "unnecessary-mut", "main-not-exported"})
 
 
 def unresolved_error(starts: list[int], undecided: list[Open], defines: Defines) -> Diagnostic:
@@ -62,7 +62,7 @@ def explore(
     for diagnostic, where in arising.items():
         if len(where) >= len(chosen):
             found.append(diagnostic)
-        elif diagnostic.code not in _ONLY_IF_EVERYWHERE:
+        elif diagnostic.code not in ONLY_IF_EVERYWHERE:
             found.append(_with_assumption(diagnostic, where, defines))
         elif len(where) == sum(not any(a <= diagnostic.start < b for a, b in s) for s in inactive):
             found.append(diagnostic)

@@ -6,15 +6,13 @@ from itertools import islice
 from waxpad.base.conditions import Value, evaluate, parse_defines, spell_define, tests_of
 from waxpad.base.diagnostics import Diagnostic
 from waxpad.base.spans import Lines
-from waxpad.base.warnings import GROUPS, Level, apply_levels
+from waxpad.base.warnings import Level, apply_levels
 from waxpad.wasm.lints import lint
 from waxpad.wasm.text.parse import wat_conditions
 from waxpad.workspace.configurations import candidate_values, configurations, spell_assumption
-from waxpad.workspace.exploration import MOST_CONFIGURATIONS
+from waxpad.workspace.exploration import MOST_CONFIGURATIONS, ONLY_IF_EVERYWHERE
 from waxpad.workspace.snapshot import Snapshot
 from waxpad.workspace.workspace import Workspace
-
-_ONLY_IF_EVERYWHERE = (*GROUPS["unused"], "unnecessary-mut")
 
 
 def full_diagnostics(
@@ -53,7 +51,7 @@ def _explore(snapshot: Snapshot, features: Iterable[str]) -> list[Diagnostic]:
     for diagnostic, where in arising.items():
         if len(where) == len(chosen):
             found.append(diagnostic)
-        elif diagnostic.code not in _ONLY_IF_EVERYWHERE:
+        elif diagnostic.code not in ONLY_IF_EVERYWHERE:
             case = spell_assumption({n: value for n, value in where[0].items() if n not in given})
             hint = f"This arises when {case}. {diagnostic.hint or ''}".rstrip()
             found.append(diagnostic._replace(hint=hint))

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from waxpad.base.diagnostics import Diagnostic, Edit, Fix
+from waxpad.base.spans import Span
 from waxpad.base.wording import insertion, word
 from waxpad.checker.foreign_types import UNSIGNED
 from waxpad.checker.mending.intent import (
@@ -22,8 +23,6 @@ from waxpad.checker.messages import MESSAGES
 from waxpad.checker.operators import NO_FLOAT_REMAINDER
 from waxpad.syntax import ast, fields
 from waxpad.syntax.walk import descendants
-
-Span = tuple[int, int]
 
 _NEEDS_SIGN = ("/", "%", ">>", "<", ">", "<=", ">=")
 _UNSIGNED = re.compile(r"\bu(32|64|size)\b")

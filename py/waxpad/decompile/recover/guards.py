@@ -1,7 +1,8 @@
 """Recovers `if` and `else` from the blocks that compilers such as LLVM write for them."""
 
 from waxpad.decompile.recover.loops import negated
-from waxpad.decompile.tree import ENDS_FLOW, Node, is_jump, is_plain
+from waxpad.decompile.tree import Node, is_jump, is_plain
+from waxpad.wasm.ops import ENDS_FLOW
 
 _MOST_GUARDS = 3  # each nests what follows it
 _TALLEST = 100  # so that the added levels cannot matter to the limit on nesting

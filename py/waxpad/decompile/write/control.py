@@ -3,10 +3,11 @@
 from typing import Any
 
 from waxpad.decompile.inference import METHODS, NUMBERS
-from waxpad.decompile.tree import ENDS_FLOW, Node
+from waxpad.decompile.tree import Node
 from waxpad.decompile.write.context import FIXED, FREE, UNUSED, Rule, Want, Writer
 from waxpad.decompile.write.heap import descriptor
 from waxpad.syntax import ast
+from waxpad.wasm.ops import ENDS_FLOW
 from waxpad.wasm.types import FuncType, Ref, ValType
 
 # Upstream takes a call through a field with one of these names for the built-in method.

@@ -12,7 +12,7 @@ from waxpad.base.numbers import bits_to_float
 from waxpad.wasm.describe import show_index
 from waxpad.wasm.folding import Folding
 from waxpad.wasm.lints.messages import narrowed, warning
-from waxpad.wasm.ops import BLOCK_OPENERS, OPS, Imm, Op
+from waxpad.wasm.ops import BLOCK_OPENERS, ENDS_FLOW, OPS, Imm, Op
 from waxpad.wasm.types import BOTTOM, Ref
 from waxpad.wasm.validate import UNKNOWN, ModuleFacts, Step, trace_function
 
@@ -23,7 +23,6 @@ def _ops(pattern: str) -> frozenset[Op]:
     return frozenset([op for op in OPS.values() if re.fullmatch(pattern, op.name)])
 
 
-_LEAVING = _ops(r"unreachable|br|br_table|return.*|throw.*")
 _READS = _ops(r"(local|global)\.get")
 _DIVISIONS, _TRUNCATIONS = _ops(r"i..\.(div|rem)_."), _ops(r"i..\.trunc_f.*")
 _PURE = _ops(
@@ -104,7 +103,10 @@ class FunctionLints:
     def _dead_code(self, nodes: list[int]) -> Warnings:
         """An `unreachable` there says only what is so, and compilers leave many."""
         for node, following in pairwise(nodes):
-            if self._body[node].op in _LEAVING and self._body[following].op.name != "unreachable":
+            if (
+                self._body[node].op.name in ENDS_FLOW
+                and self._body[following].op.name != "unreachable"
+            ):
                 yield self._warn("dead-code", following)
                 return
 

@@ -6,7 +6,17 @@ from waxpad.wasm.ops.numeric import NUMERIC
 from waxpad.wasm.ops.op import Imm, Op
 from waxpad.wasm.ops.vector import VECTOR
 
-__all__ = ["BLOCK_ARMS", "BLOCK_OPENERS", "OPS", "REFUSED", "Imm", "Op", "lane_count", "refusal"]
+__all__ = [
+    "BLOCK_ARMS",
+    "BLOCK_OPENERS",
+    "ENDS_FLOW",
+    "OPS",
+    "REFUSED",
+    "Imm",
+    "Op",
+    "lane_count",
+    "refusal",
+]
 
 OPS: dict[str, Op] = {
     "select_t" if op.name == "select" and op.immediates else op.name: op
@@ -16,6 +26,10 @@ OPS: dict[str, Op] = {
 
 BLOCK_OPENERS = frozenset([OPS[name] for name in ("block", "loop", "if", "try_table", "try")])
 BLOCK_ARMS = frozenset([OPS[name] for name in ("else", "catch", "catch_all")])
+ENDS_FLOW = frozenset({
+    "unreachable", "br", "br_table", "return", "throw", "throw_ref", "return_call",
+    "return_call_ref", "return_call_indirect",
+})  # fmt: skip
 
 REFUSED = {"rethrow": 0x09, "delegate": 0x18}
 """The legacy exception operators that Wax cannot express, with their opcodes."""
