@@ -13,7 +13,6 @@ from waxpad.ocaml import terms as t
 from waxpad.ocaml.errors import OCAML_VERSION, shown, unsupported
 
 _FOLDER = os.path.dirname(__file__)
-_FILES = ("values", "exceptions", "compare", "strings", "printing", "floats", "math", "modules")
 _ITEM = re.compile(
     r"^(?://.*\n|#\[.*\n)*(?:import \S+ )?(?:fn|type|const|let|tag|memory) (\w+)"
     r"(?:\(([^)]*)\)(?: -> (\S+))?|: (\S+) =)?.*\n(?:(?:[ }].*)\n)*",
@@ -61,9 +60,16 @@ def _read(*path: str) -> str:
         return file.read()
 
 
+def _files() -> list[str]:
+    """Types and constants cannot refer forward, so the files that all others use come first."""
+    first = ["values.wax", "integers.wax", "exceptions.wax"]
+    names = [name for name in os.listdir(os.path.join(_FOLDER, "runtime")) if name.endswith(".wax")]
+    return [name for name in first if name in names] + sorted(set(names) - set(first))
+
+
 @cache
 def runtime() -> dict[str, Item]:
-    found = [m for name in _FILES for m in _ITEM.finditer(_read("runtime", f"{name}.wax"))]
+    found = [match for name in _files() for match in _ITEM.finditer(_read("runtime", name))]
     names = frozenset([match[1] for match in found])
     items = {}
     for match in found:
