@@ -86,7 +86,8 @@ def _compile_package(pyproject: dict[str, Any], library: Path, out: Path) -> Non
 
 def _build_compiler_wheel(pyproject: dict[str, Any], into: Path) -> None:
     """Our wheel without the site, which is being built, or what the page never imports."""
-    exclude = [f"/py/waxpad/{name}" for name in ("cli", "lsp", "builder", "__main__.py")]
+    unused = ("cli", "lsp", "builder", "ocaml/toolchain", "__main__.py")
+    exclude = [f"/py/waxpad/{name}" for name in unused]
     wheel = {"packages": ["py/waxpad"], "exclude": exclude}
     config = {
         "project": {key: pyproject["project"][key] for key in ("name", "version")},

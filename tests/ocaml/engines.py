@@ -13,7 +13,7 @@ def compiled(dump):
 
 
 @cache
-def _engine():
+def engine():
     config = wasmtime.Config()
     for feature in ("gc", "exceptions", "function_references", "tail_call"):
         setattr(config, f"wasm_{feature}", True)
@@ -22,12 +22,12 @@ def _engine():
 
 
 def instantiated(dump, printed):
-    store, linker = wasmtime.Store(_engine()), wasmtime.Linker(_engine())
+    store, linker = wasmtime.Store(engine()), wasmtime.Linker(engine())
     signature = wasmtime.FuncType([wasmtime.ValType.i32()], [])
     linker.define_func("host", "print_byte", signature, printed.append)
     store.set_wasi(wasmtime.WasiConfig())
     linker.define_wasi()
-    return store, linker.instantiate(store, wasmtime.Module(_engine(), compiled(dump)))
+    return store, linker.instantiate(store, wasmtime.Module(engine(), compiled(dump)))
 
 
 def on_wasmtime(dump):

@@ -5,14 +5,14 @@ import codecs
 from waxpad.base.diagnostics import CompileError, Diagnostic, located_error
 from waxpad.base.limits import MAX_SOURCE_BYTES, spell_limit
 
-_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 def decode_source(data: str | bytes, limit: int = MAX_SOURCE_BYTES) -> str:
     """UTF-8, or UTF-16 with its mark. Raises CompileError if it is neither, or is too large."""
     if not isinstance(data, str | bytes | bytearray):
         raise TypeError(f"Source is text or bytes, not {type(data).__name__}.")
-    encoding = "utf-16" if data[:2] in _UTF16_MARKS else "utf-8-sig"
+    encoding = "utf-16" if data[:2] in UTF16_MARKS else "utf-8-sig"
     if len(data) > (2 * limit + 2 if encoding == "utf-16" else limit + len(codecs.BOM_UTF8)):
         raise _too_large(limit)
     try:

@@ -1,0 +1,94 @@
+"""Dumps the standard library's units from an installation's sources, and caches them."""
+
+import hashlib
+import os
+import re
+import shutil
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from waxpad.ocaml.toolchain.ocamlc import Ocamlc, ProgramError, ToolchainError
+
+_RECIPE = 1  # Raise it when `_dump` changes, so that no cache of the old one is used.
+_PREFIX = "Stdlib__"
+_USE = re.compile(r"\(global\s+(\w+)!")
+_ALIAS = re.compile(rb"^module (\w+) *= *\1\s*$", re.M)
+
+
+def is_library_unit(name: str) -> bool:
+    return name in ("Stdlib", "Std_exit") or name.startswith((_PREFIX, "Camlinternal"))
+
+
+def library_dumps(ocamlc: Ocamlc, own: str) -> str:
+    """Stdlib, and every other unit that the dumps in `own` use, directly or not."""
+    dumps: dict[str, str] = {}
+    wanted = ["Stdlib", *_USE.findall(own)]
+    if re.search(r"\(perform\s", own):
+        wanted.append("Stdlib__Effect")  # It defines the exception for an unhandled effect.
+    for unit in wanted:
+        if unit not in dumps and is_library_unit(unit) and _interface(ocamlc, unit).is_file():
+            dumps[unit] = _cached(ocamlc, unit)
+            wanted += _USE.findall(dumps[unit])
+    return "".join(dumps.values())
+
+
+def source_of(ocamlc: Ocamlc, unit: str) -> Path:
+    return ocamlc.library / f"{_uncapitalized(unit.removeprefix(_PREFIX))}.ml"
+
+
+def _interface(ocamlc: Ocamlc, unit: str) -> Path:
+    return ocamlc.library / f"{_uncapitalized(unit)}.cmi"
+
+
+def _uncapitalized(name: str) -> str:
+    return name[:1].lower() + name[1:]
+
+
+def _cached(ocamlc: Ocamlc, unit: str) -> str:
+    file = _cache_folder(ocamlc) / f"{unit}.lambda"
+    with suppress(OSError):
+        return file.read_text(encoding="utf-8")
+    text = _dump(ocamlc, unit)
+    with suppress(OSError):  # Without a cache it is only slower.
+        file.parent.mkdir(parents=True, exist_ok=True)
+        # Renamed into place, so that another run never reads a part of it.
+        with TemporaryDirectory(dir=file.parent) as scratch:
+            Path(scratch, unit).write_text(text, encoding="utf-8")
+            os.replace(Path(scratch, unit), file)
+    return text
+
+
+def _cache_folder(ocamlc: Ocamlc) -> Path:
+    built = _interface(ocamlc, "Stdlib").stat()
+    installation = (_RECIPE, ocamlc.library.resolve(), built.st_size, built.st_mtime_ns)
+    digest = hashlib.sha256(ascii(installation).encode()).hexdigest()[:12]
+    caches = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    return Path(caches, "waxpad", f"ocaml-{ocamlc.version}-{digest}")
+
+
+def _dump(ocamlc: Ocamlc, unit: str) -> str:
+    source, interface = source_of(ocamlc, unit), _interface(ocamlc, unit)
+    if not source.is_file():
+        raise ToolchainError(
+            f"this OCaml lacks the sources of its standard library, such as {source}: "
+            "install them, or an OCaml from opam or conda-forge"
+        )
+    code, flags = source.read_bytes(), ["-w", "-a"]
+    if unit == "Stdlib":
+        code = _ALIAS.sub(rb"module \1 = Stdlib__\1", code)
+    if unit in ("Stdlib", "CamlinternalFormatBasics", "CamlinternalAtomic"):
+        flags += ["-nopervasives", "-no-alias-deps"]
+    elif unit.endswith(("Labels", "__Float")):
+        flags += ["-nolabels", "-no-alias-deps"]
+    with TemporaryDirectory() as scratch:
+        copy = Path(scratch, interface.with_suffix(".ml").name)
+        copy.write_bytes(code)
+        # Seeing an .mli, ocamlc lays out the unit's fields as the installed interface has them.
+        copy.with_suffix(".mli").touch()
+        shutil.copy(interface, scratch)
+        try:
+            return ocamlc.dump(copy, *flags).text
+        except ProgramError as error:
+            reason = " ".join(str(error).split())
+            raise ToolchainError(f"ocamlc cannot compile its own {source}: {reason}") from None
