@@ -190,7 +190,7 @@ def call(out: Lowering, term: t.Apply) -> Snippet:
     return _apply(out.valued(code), rest) if rest else code
 
 
-def deliver_call(out: Lowering, term: t.Apply, goal: Goal) -> None:
+def deliver_call(out: Lowering, term: t.Term, goal: Goal) -> None:
     code = out.expression(term)
     is_reference = goal.type == t.VALUE and code.type not in (None, t.INT, t.FLOAT)
     if goal.is_tail and (code.type == goal.type or is_reference):

@@ -25,17 +25,12 @@ _OPERATORS = {"^": "concat", "@": "append"}
 _NEVER_RETURN = ("stdlib_failwith", "stdlib_invalid_arg", "stdlib_exit")
 _FEATURES = (
     (r"send(self|cache)?|CamlinternalOO|Stdlib__Oo", "Objects are"),
-    (
-        r"(re)?perform|resume|runstack|caml_alloc_stack|Stdlib__Effect|caml_\w*continuation\w*",
-        "Effects are",
-    ),
-    (r"CamlinternalLazy|Stdlib__Lazy|caml_obj_tag", "Lazy values are"),
+    (r"caml_domain_spawn|caml_ml_condition_wait", "Parallel domains are"),
     (r"[Bb]igarray\..*|caml_ba_\w+|Stdlib__Bigarray", "Bigarrays are"),
     (
         r"(Int32|Int64|Nativeint)\..*|compare_bints|\w*(int32|int64|nativeint)\w*",
         "Boxed integers are",
     ),
-    (r"atomic_\w+", "Atomics are"),
     (r"region|exclave|\w*(local|unbox|mixed|ufloat)\w*", "Unboxed and local layouts are"),
 )
 _ONLY_STDLIB = "Only Stdlib's top-level values and some externals are built in"
@@ -73,7 +68,8 @@ def runtime() -> dict[str, Item]:
     names = frozenset([match[1] for match in found])
     items = {}
     for match in found:
-        needs = names.intersection(_WORD.findall(_NOT_CODE.sub("", match[0])))
+        words = _WORD.findall(_NOT_CODE.sub("", match[0]))
+        needs = frozenset([word for word in words if word in names or word.startswith("apply_")])
         parameters = None if match[2] is None else tuple(re.findall(r": ([^,\s]+)", match[2]))
         items[match[1]] = Item(match[1], match[0].rstrip(), needs, parameters, match[3] or match[4])
     return items

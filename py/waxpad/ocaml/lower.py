@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from waxpad.ocaml import analysis, control, data, functions
+from waxpad.ocaml import analysis, control, data, effects, functions
 from waxpad.ocaml import code as c
 from waxpad.ocaml import terms as t
 from waxpad.ocaml.code import Snippet
@@ -87,7 +87,7 @@ class Lowering(Writer):
         rule = _CONTROL.get(type(term))
         if rule is not None and not (isinstance(term, t.If) and control.is_plain(term)):
             rule(self, term, goal)
-        elif isinstance(term, t.Apply):
+        elif isinstance(term, t.Apply) or effects.switches_stacks(term):
             functions.deliver_call(self, term, goal)
         elif goal.type is None and isinstance(term, _INERT):
             for part in reversed(() if isinstance(term, t.Function) else term.children()):

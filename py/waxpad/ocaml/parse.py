@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from lark import Lark, Token, UnexpectedToken
 
 from waxpad.base.diagnostics import CompileError
-from waxpad.ocaml import literals
+from waxpad.ocaml import effects, literals
 from waxpad.ocaml import terms as t
 from waxpad.ocaml.errors import ambiguous, malformed, over_limit, shown
 from waxpad.ocaml.lexer import tokens
@@ -175,7 +175,8 @@ class _Builder:
         return self.placed(t.Block(deque(steps), body), max(depth, body.depth + 1))
 
     def binding(self, name: Token, binds: Token, *rest: Any) -> t.Term:
-        variable = _variable(name, rest[0] if len(rest) == 2 else "", str(binds))
+        has_kind = len(rest) == 2 and not effects.gives_fiber(rest[-1])
+        variable = _variable(name, rest[0] if has_kind else "", str(binds))
         return self.placed(t.Let(variable, rest[-1]), rest[-1].depth)
 
     def let(self, *parts: t.Term) -> t.Term:
@@ -267,7 +268,7 @@ class _Builder:
             decided = self.placed(t.Constant(int(name == "||")))
             then, otherwise = (right, decided) if name == "&&" else (decided, right)
             return self.placed(t.If(left, then, otherwise, name))
-        return self.placed(t.Primitive(name, index, arguments))
+        return self.placed(t.Primitive(name, index, effects.needed_arguments(name, arguments)))
 
 
 @cache

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from waxpad.base.diagnostics import Diagnostic
 from waxpad.ocaml import code as c
-from waxpad.ocaml import library
+from waxpad.ocaml import effects, library
 from waxpad.ocaml import terms as t
 from waxpad.ocaml.code import Snippet
 from waxpad.ocaml.errors import problem
@@ -169,6 +169,7 @@ _RULES: dict[str, Rule] = {
     "+:=": Rule((BLOCK,), None, _add_to_reference),
     "string.length": _method("length", BYTES, INT),
     "bytes.length": _method("length", BYTES, INT),
+    "perform": Rule((VALUE,), VALUE, effects.perform),
 }
 _IN_RUNTIME = {
     "compare_ints": ("rt_compare_ints", c.PURE),
@@ -184,6 +185,7 @@ _IN_RUNTIME = {
     **{name: ("rt_bytes_set", c.ACTS) for name in ("bytes.set", "bytes.unsafe_set")},
     "caml_make_vect": ("caml_array_make", c.ACTS),
     "caml_alloc_dummy_float": ("caml_alloc_dummy", c.ACTS),
+    **effects.IN_RUNTIME,
 }
 
 

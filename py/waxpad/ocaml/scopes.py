@@ -6,10 +6,9 @@ from typing import Any
 from waxpad.base.diagnostics import CompileError, Diagnostic
 from waxpad.ocaml import library, primitives
 from waxpad.ocaml import terms as t
-from waxpad.ocaml.errors import DAMAGED, ambiguous, problem, shown, unsupported
+from waxpad.ocaml.errors import DAMAGED, ambiguous, problem, shown
 
 _MAX_PROBLEMS = 20
-_LAZY_TAGS = (246, 250)
 
 
 class Scopes:
@@ -159,9 +158,7 @@ class Scopes:
         self._visit(assign.value)
 
     def _make_block(self, block: t.MakeBlock) -> None:
-        if block.tag in _LAZY_TAGS:
-            self._report(unsupported("Lazy values are not supported.", block.start, block.end))
-        elif block.tag > 255:
+        if block.tag > 255:
             self._damaged("A block's tag is at most 255.", block)
         self._children(block)
 
