@@ -79,7 +79,7 @@ def test_the_heap_of_a_list_reversal():
 def test_a_suspended_generator():
     _, found = moments(GENERATOR, 2)
     assert after(found, "cont.bind")["continuations"] == [
-        {"id": 2, "state": "fresh", "name": "count", "frames": []}
+        {"id": 2, "fiber": 1, "state": "fresh", "name": "count", "frames": []}
     ]
     paused = after(found, "suspend", 1)
     (view,) = paused["continuations"]

@@ -54,6 +54,8 @@ class PreparedFunction:
         # By a `try`'s level, where a frame keeps what it caught, for `rethrow`. These slots come
         # after the declared locals, so whatever saves or scans a frame takes them in.
         self.caught_slots: dict[int, int] = {}
+        # By each `resume`, the slot of that kind with the number of the fiber that it is running.
+        self.fiber_slots: dict[int, int] = {}
 
     def _deepest_call(self) -> int:
         slots = self.func.param_count + len(self.zeros) + 1
@@ -61,10 +63,13 @@ class PreparedFunction:
 
     def caught_slot(self, level: int) -> int:
         if level not in self.caught_slots:
-            self.caught_slots[level] = self.func.param_count + len(self.zeros)
-            self.zeros.append(None)
-            self.max_depth = self._deepest_call()
+            self.caught_slots[level] = self.hidden_slot()
         return self.caught_slots[level]
+
+    def hidden_slot(self) -> int:
+        self.zeros.append(None)
+        self.max_depth = self._deepest_call()
+        return self.func.param_count + len(self.zeros) - 1
 
 
 class Frame:

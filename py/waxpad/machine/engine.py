@@ -25,6 +25,7 @@ class Registers(NamedTuple):
     object_count: int
     cells_until_scan: int
     activation_count: int
+    fiber_count: int
 
 
 class Caller(NamedTuple):
@@ -181,13 +182,17 @@ class Machine:
     def save(self) -> Registers:
         frames = tuple([frame.frozen() for frame in self.frames])
         store = self.store
-        counters = store.object_count, store.cells_until_scan, store.activation_count
-        return Registers(self.steps, frames, self.pending, self.results, self.trap, *counters)
+        counts = store.object_count, store.cells_until_scan, store.activation_count
+        return Registers(
+            self.steps, frames, self.pending, self.results, self.trap, *counts, store.fiber_count
+        )
 
     def restore(self, saved: Registers) -> None:
         self.steps, frames, self.pending, self.results, self.trap = saved[:5]
         store = self.store
-        store.object_count, store.cells_until_scan, store.activation_count = saved[5:]
+        store.object_count, store.cells_until_scan, store.activation_count, store.fiber_count = (
+            saved[5:]
+        )
         self.frames[:] = map(thawed, frames)
 
 

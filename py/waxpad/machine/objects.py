@@ -102,10 +102,15 @@ class Continuation(HeapObject):
     """Its values are a body and a tuple of the arguments bound so far.
 
     The body is a `Func` before it starts, a tuple of `FrozenFrame` while it is suspended
-    (outermost first), and None once it is consumed.
+    (outermost first), and None once it is consumed. Each `cont.new` begins a fiber, whose number
+    passes to the continuations that come of binding or suspending it.
     """
 
-    __slots__ = ()
+    __slots__ = ("fiber",)
+
+    def __init__(self, values: Values, id: int, fiber: int) -> None:
+        super().__init__(None, values, id)
+        self.fiber = fiber
 
 
 class FrozenFrame(NamedTuple):

@@ -46,6 +46,7 @@ class Store:
         self.constant_stack: Values = []  # of the constant expression being evaluated
         self.object_count = 0
         self.activation_count = 0
+        self.fiber_count = 0
         self.heap_scans = 0
         self.was_short_of_room = False  # A `grow` failed that a browser would allow.
         self.cells_until_scan = limits.MAX_HEAP_CELLS

@@ -401,6 +401,7 @@ export interface Completions {
 
 export interface ContinuationView {
   id: number;
+  fiber: number;
   state: string;
   name: string;
   frames: FrameView[];
@@ -500,6 +501,7 @@ export interface FrameView {
   locals: ValueView[];
   stack: ValueView[];
   calledBy?: string;
+  fiber: number;
 }
 
 export interface Gave {
@@ -814,6 +816,7 @@ export interface PageScene {
   memories: MemoryView[];
   tables: TableView[];
   continuations: ContinuationView[];
+  hasFibers: boolean;
   heap: Heap;
   firstFrame: number;
   window: MemoryWindow | null;

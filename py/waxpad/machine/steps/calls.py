@@ -88,12 +88,13 @@ def _rethrow(site: Site) -> Step:
     return site.transfer(lambda machine, frame: machine.throw(frame.locals[slot]))
 
 
-def _consume(continuation: Continuation | None) -> tuple[Any, tuple[Any, ...]]:
-    body, bound = values = present(continuation, "continuation").values
+def _consume(continuation: Continuation | None) -> tuple[Any, tuple[Any, ...], int]:
+    held: Continuation = present(continuation, "continuation")
+    body, bound = values = held.values
     if body is None:
         raise Trap("continuation already consumed")
     values[:] = None, ()
-    return body, bound
+    return body, bound, held.fiber
 
 
 def _continue(machine: "Machine", body: Any, args: Values) -> None:
@@ -105,10 +106,14 @@ def _continue(machine: "Machine", body: Any, args: Values) -> None:
 
 
 def _cont_new(site: Site) -> Step:
-    allocate = site.instance.store.allocate
-    return applying(
-        site, lambda func: Continuation(None, [present(func, "function"), ()], allocate(0))
-    )
+    store = site.instance.store
+
+    def new(func: Func | None) -> Continuation:
+        values, id = [present(func, "function"), ()], store.allocate(0)
+        store.fiber_count += 1
+        return Continuation(values, id, store.fiber_count)
+
+    return applying(site, new)
 
 
 def _cont_bind(site: Site) -> Step:
@@ -117,40 +122,43 @@ def _cont_bind(site: Site) -> Step:
 
     def step(stack: Values, local: Values) -> int:
         id = allocate(count)
-        body, bound = _consume(stack.pop())
-        stack.append(Continuation(None, [body, (*bound, *take(stack, count))], id))
+        body, bound, fiber = _consume(stack.pop())
+        stack.append(Continuation([body, (*bound, *take(stack, count))], id, fiber))
         return after
 
     return step
 
 
-def _install_handlers(site: Site) -> None:
+def _install_handlers(site: Site) -> int:
+    """Gives the slot for the number of the fiber that runs under them."""
     for index, depth in site.args[-1]:
         key = site.here, site.instance.tags[index]
         if depth is None:
             site.code.switch_handlers.add(key)
         else:
             site.code.suspend_handlers.setdefault(key, site.label(depth))
+    slot = site.code.fiber_slots[site.here] = site.code.hidden_slot()
+    return slot
 
 
 def _resume(site: Site) -> Step:
-    _install_handlers(site)
+    slot = _install_handlers(site)
     count = site.pops - 1
 
     def resume(machine: "Machine", frame: Frame) -> None:
-        body, bound = _consume(frame.stack.pop())
+        body, bound, frame.locals[slot] = _consume(frame.stack.pop())
         _continue(machine, body, [*bound, *take(frame.stack, count)])
 
     return site.transfer(resume)
 
 
 def _resume_throw(site: Site) -> Step:
-    _install_handlers(site)
+    slot = _install_handlers(site)
     tag = site.instance.tags[site.args[1]] if site.name == "resume_throw" else None
 
     def resume(machine: "Machine", frame: Frame) -> None:
         stack = frame.stack
-        body, _ = _consume(stack.pop())
+        body, _, frame.locals[slot] = _consume(stack.pop())
         exception = (
             _new_exception(machine, tag, stack) if tag else present(stack.pop(), "exception")
         )
@@ -174,7 +182,8 @@ def _capture(machine: "Machine", tag: Tag, count: int, switching: bool) -> Value
             operands = take(frames[-1].stack, count)
             body = tuple([frame.frozen() for frame in frames[depth:]])
             del frames[depth:]
-            return [*operands, Continuation(None, [body, ()], id)]
+            fiber = below.locals[below.code.fiber_slots[below.pc]]
+            return [*operands, Continuation([body, ()], id, fiber)]
     raise Trap(f"unhandled tag {tag.name}")
 
 
@@ -195,8 +204,11 @@ def _switch(site: Site) -> Step:
     count = site.pops - 1
 
     def switch(machine: "Machine", frame: Frame) -> None:
-        body, bound = _consume(frame.stack.pop())
-        _continue(machine, body, [*bound, *_capture(machine, tag, count, switching=True)])
+        body, bound, fiber = _consume(frame.stack.pop())
+        values = _capture(machine, tag, count, switching=True)
+        handler = machine.frames[-1]
+        handler.locals[handler.code.fiber_slots[handler.pc]] = fiber
+        _continue(machine, body, [*bound, *values])
 
     return site.transfer(switch)
 

@@ -103,7 +103,7 @@ class History:
             roots += [frame.locals + frame.stack for frame in point.registers.frames]
             for (place, _), chunk in point.delta.items():
                 if type(place) is Continuation:
-                    chunk = contents(Continuation(None, chunk, place.id))
+                    chunk = contents(Continuation(chunk, place.id, place.fiber))
                 roots += [[place], chunk] if type(chunk) is list else []
         live = set(reachable([*self._machine.store.roots(), *self._machine.roots()]))
         return sum([cells_of(held) for held in reachable(roots) if held not in live])

@@ -1,5 +1,6 @@
 """One moment of a run, as plain data of bounded size."""
 
+from collections import deque
 from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import islice
@@ -17,7 +18,7 @@ from waxpad.machine.objects import (
     Table,
     Thrown,
 )
-from waxpad.machine.store import ModuleInstance
+from waxpad.machine.store import ModuleInstance, contents
 from waxpad.machine.travel.event import Event
 from waxpad.machine.travel.lanes import lanes_text
 from waxpad.machine.travel.narration import local_name, narrate
@@ -29,6 +30,8 @@ from waxpad.wasm.validate import ModuleFacts, Trace, trace_function
 
 MAX_FRAMES = 100
 MAX_SUSPENDED_FRAMES = 10
+MAX_CONTINUATIONS = 20
+MAX_SEARCHED = 5_000  # values looked at, in search of continuations that the heap's picture lacks
 MAX_SLOTS = 200  # of one stack, one frame's locals, or the globals
 MAX_NODES = 60
 MAX_FIELDS = 32  # of one object or table
@@ -57,6 +60,7 @@ class FrameView(TypedDict):
     locals: list[ValueView]
     stack: list[ValueView]  # top last
     calledBy: NotRequired[str]  # the host's function, if that called it back
+    fiber: int  # the number of the fiber that it belongs to, or 0 for the first stack
 
 
 class HeapNode(TypedDict):
@@ -75,6 +79,7 @@ class Heap(TypedDict):
 
 class ContinuationView(TypedDict):
     id: int
+    fiber: int
     state: str  # "fresh" or "suspended"
     name: str  # of its outermost function
     frames: list[FrameView]  # innermost first
@@ -113,7 +118,8 @@ class Moment(TypedDict):
     globals: list[ValueView]
     memories: list[MemoryView]
     tables: list[TableView]
-    continuations: list[ContinuationView]
+    continuations: list[ContinuationView]  # by fiber
+    hasFibers: bool  # whether any has been made
     heap: Heap
 
 
@@ -128,6 +134,15 @@ def status_of(machine: Machine) -> Status:
     if machine.trap:
         return "exited" if isinstance(machine.trap, Exit) else "trapped"
     return "returned" if machine.finished else "paused"
+
+
+def _fibers_of(frames: Sequence[Frame | FrozenFrame], outermost: int) -> list[int]:
+    """The fiber of each frame, outermost first. Another begins above each `resume` that waits."""
+    fibers = [outermost]
+    for frame in frames[:-1]:
+        slot = frame.code.fiber_slots.get(frame.pc)
+        fibers.append(fibers[-1] if slot is None else frame.locals[slot])
+    return fibers
 
 
 class _Declared(NamedTuple):
@@ -187,7 +202,7 @@ class _Picture:
         self.dialect = dialect
         self.found: list[HeapObject] = []  # nearest to the innermost frame first
         self.found_ids: set[int] = set()
-        self.continuations: list[ContinuationView] = []
+        self.continuations: dict[int, ContinuationView] = {}
 
     def moment(self, first_frame: int) -> Moment:
         machine, types = self.machine, self.inspector.result_types
@@ -214,7 +229,8 @@ class _Picture:
             ],
             "tables": [self.table(*each) for each in self.inspector.tables.items()],
             "heap": self.heap(),  # after all that can point into it
-            "continuations": sorted(self.continuations, key=lambda view: view["id"]),
+            "continuations": self.waiting_fibers(),
+            "hasFibers": machine.store.fiber_count > 0,
         }
 
     def call_stack(self, first: int) -> list[FrameView]:
@@ -224,10 +240,30 @@ class _Picture:
         stretches.append(self.machine.frames)
         for host, frames in zip([None, *[each.func for each in callers]], stretches, strict=True):
             stack += [(frame, None if at else host) for at, frame in enumerate(frames)]
-        return [
-            {**self.frame(frame), "calledBy": host.name} if host else self.frame(frame)
-            for frame, host in stack[::-1][first : first + MAX_FRAMES]
-        ]
+        fibers = _fibers_of([frame for frame, _ in stack], 0)
+        views = []
+        for at in range(len(stack))[::-1][first : first + MAX_FRAMES]:
+            frame, host = stack[at]
+            views.append(self.frame(frame, fibers[at]))
+            if host:
+                views[-1]["calledBy"] = host.name
+        return views
+
+    def waiting_fibers(self) -> list[ContinuationView]:
+        """A scheduler's queue may be further away than the heap's picture reaches."""
+        if self.machine.store.fiber_count:
+            pending, seen, budget = deque(self.found), set(self.found_ids), MAX_SEARCHED
+            while pending and budget > 0 and len(self.continuations) < MAX_CONTINUATIONS:
+                held = pending.popleft()
+                if isinstance(held, Continuation) and held.id not in self.continuations:
+                    self.continuation(held)
+                values = contents(held)[:MAX_SLOTS]
+                budget -= len(values)
+                for value in values:
+                    if isinstance(value, HeapObject) and value.id not in seen:
+                        seen.add(value.id)
+                        pending.append(value)
+        return sorted(self.continuations.values(), key=lambda view: view["fiber"])
 
     def written(self, place: Mutable) -> range:
         if self.event and self.event.write:
@@ -266,7 +302,7 @@ class _Picture:
             for index in range(max(height - count, 0), height)
         ]
 
-    def frame(self, frame: Frame | FrozenFrame) -> FrameView:
+    def frame(self, frame: Frame | FrozenFrame, fiber: int) -> FrameView:
         code, event, pushed, assigned = frame.code, self.event, 0, None
         if event and self.machine.frames and frame is self.machine.frames[-1]:
             instr, pushed = event.before.code.definition.body[event.before.pc], event.pushed
@@ -278,6 +314,7 @@ class _Picture:
             "function": code.func.index,
             "name": code.func.name,
             "activation": frame.activation,
+            "fiber": fiber,
             "ordinal": frame.pc,
             "instruction": code.definition.body[frame.pc].op.name,
             "params": code.func.param_count,
@@ -362,9 +399,12 @@ class _Picture:
             state, name, frames, types = "fresh", body.name, [], list(body.signature.params)
         else:
             state, name, top = "suspended", body[0].code.func.name, body[-1]
-            frames = [self.frame(frame) for frame in body[:~MAX_SUSPENDED_FRAMES:-1]]
+            owned = [*zip(body, _fibers_of(body, held.fiber), strict=True)]
+            frames = [self.frame(*each) for each in owned[:~MAX_SUSPENDED_FRAMES:-1]]
             types = list(self.inspector.stack_types(top.code, top.pc + 1)[len(top.stack) :])
-        self.continuations.append({"id": held.id, "state": state, "name": name, "frames": frames})
+        self.continuations[held.id] = ContinuationView(
+            id=held.id, fiber=held.fiber, state=state, name=name, frames=frames
+        )
         at = (body if isinstance(body, Func) else body[-1].code.func).instance
         fields = [self.slot(at, f"argument {i}", value, types[i]) for i, value in enumerate(bound)]
         for frame in frames:
