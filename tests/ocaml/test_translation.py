@@ -7,7 +7,7 @@ import pytest
 import waxpad
 from tests.ocaml.corpus import own_programs, program
 from tests.ocaml.engines import on_wasmtime
-from waxpad.ocaml import library, translate
+from waxpad.ocaml import currying, layout, library, translate
 from waxpad.ocaml.parse import MAX_DEPTH
 
 PRINT_INT = "(apply (field_imm 43 (global Stdlib!)) {})"
@@ -54,6 +54,10 @@ def test_switches_dispatch_and_exceptions_are_tags():
 def test_the_whole_runtime_is_free_of_warnings():
     items = library.runtime().values()
     exported = [re.sub(r"^(?=fn |const )", "#[export]\n", item.text, flags=re.M) for item in items]
+    called = ["apply_1", "apply_2", "apply_3", "closure_2", "closure_3", "code_2", "code_3"]
+    exported += [
+        layout.finish(layout.render(currying.definition(name)))[0] for name in called[::-1]
+    ]
     assert [d for d in waxpad.check("\n".join(exported)) if d.severity != "suggestion"] == []
 
 
