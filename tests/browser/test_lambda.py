@@ -48,7 +48,7 @@ def test_the_menu_offers_lambda_and_the_page_states_its_limits(pad):
     assert "setglobal" in pad.source.locator(".syntax-keyword").all_text_contents()
     pane = pad.page.get_by_role("region", name="Source").text_content()
     assert f"OCaml {OCAML_VERSION}" in pane
-    assert "31 bits" in pane
+    assert "63 bits" in pane
 
 
 def test_the_dump_the_wax_and_the_tree_are_linked(pad):
@@ -59,7 +59,7 @@ def test_the_dump_the_wax_and_the_tree_are_linked(pad):
     pad.put_cursor(1, 1)
     wax.locator(".cm-line", has_text="n * 2").get_by_text("*", exact=True).click()
     pad.wait().page.get_by_role("tab", name="Wasm tree").click()
-    assert "i32.mul" in pad.wait().selected_row.text_content()
+    assert "i64.mul" in pad.wait().selected_row.text_content()
 
 
 def test_open_as_wax_runs_the_same(pad):

@@ -52,12 +52,12 @@ def test_tail_calls_keep_the_interpreters_stack_flat():
     assert on_interpreter(dump) == ("7", False)
 
 
-def test_integers_wrap_at_31_bits():
-    dump = """(setglobal A! (let (big/1 =[int] 1073741823)
+def test_integers_wrap_at_63_bits():
+    dump = """(setglobal A! (let (big/1 =[int] 4611686018427387903)
         (seq (apply (field_imm 43 (global Stdlib!)) (+ big/1 1))
           (apply (field_imm 43 (global Stdlib!)) (/ (* big/1 3) 2))
           (apply (field_imm 43 (global Stdlib!)) (< (lsl big/1 1) 0)))))"""
-    assert on_wasmtime(dump) == ("-1073741824" + "536870910" + "1", False)
+    assert on_wasmtime(dump) == ("-4611686018427387904" + "2305843009213693950" + "1", False)
 
 
 def test_tupled_function():

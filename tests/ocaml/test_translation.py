@@ -19,7 +19,7 @@ GCD = """(setglobal A!
 def test_a_function_reads_like_its_source():
     assert translate(GCD).wax.split("\n\n")[1] == (
         "#[export]\n"
-        "fn gcd(a: i32, b: i32) -> i32 {\n"
+        "fn gcd(a: i64, b: i64) -> i64 {\n"
         "    if b == 0 {\n"
         "        return a;\n"
         "    }\n"
@@ -67,7 +67,7 @@ def test_origins_lead_both_ways():
     assert [wax[start:end] for start, end in origins.wax_of(difference)] == ["a - b"]
     start, end = origins.source_of(wax.index("== 0"))
     assert GCD[start:end] == "(== b/3 0)"
-    start, end = origins.source_of(wax.index("b: i32"))
+    start, end = origins.source_of(wax.index("b: i64"))
     assert GCD[start:end] == "b/3"
     assert origins.source_of(wax.index("fn wrap")) is None
     assert origins.wax_of(0) == []

@@ -57,34 +57,46 @@ def _settle_captures(functions: list[t.Function]) -> None:
         ]
 
 
+def _constant_type(term: t.Constant) -> str:
+    if isinstance(term, t.BoxedInteger) or isinstance(term.value, bytes):
+        return t.VALUE
+    if isinstance(term.value, float):
+        return t.FLOAT
+    return t.SMALL if isinstance(term, t.Character) or term.value in (0, 1) else t.INT
+
+
 def _type_of(term: t.Term) -> str | t.Function | None:
     """A type, the function that is tail-called, or None for a term that does not return."""
     if isinstance(term, t.Constant):
-        return {int: t.INT, float: t.FLOAT}.get(type(term.value), t.VALUE)
+        return _constant_type(term)
     if isinstance(term, t.Use):
         return term.variable.type
     if isinstance(term, t.Primitive):
         if term.name in primitives.RAISES:
             return None
         rule = primitives.rule(term.name)
-        return (rule.result or t.INT) if rule else t.INT if term.name == "ignore" else t.VALUE
+        return (rule.result or t.SMALL) if rule else t.SMALL if term.name == "ignore" else t.VALUE
     if isinstance(term, t.Apply):
         function, item = known_function(term.callee), library_item(term.callee)
         if function and len(function.parameters) == len(term.arguments):
             return function
         if item and item.parameters and len(item.parameters) == len(term.arguments):
-            return None if item.never_returns else item.type or t.INT
-    return t.INT if isinstance(term, t.While | t.For | t.Assign) else t.VALUE
+            return None if item.never_returns else item.type or t.SMALL
+    return t.SMALL if isinstance(term, t.While | t.For | t.Assign) else t.VALUE
 
 
 def unboxed_type(term: t.Term) -> str:
-    """`i32` or `f64` if the term surely has such a value."""
+    """One of `NUMBERS` if the term surely has such a value."""
     types = [_type_of(result) for result in t.results(term)]
-    return _common({kind.result if isinstance(kind, t.Function) else kind for kind in types})
+    return common({kind.result if isinstance(kind, t.Function) else kind for kind in types})
 
 
-def _common(types: set[str | None]) -> str:
-    return next((kind for kind in (t.INT, t.FLOAT) if types - {None} == {kind}), t.VALUE)
+def common(types: set[str | None]) -> str:
+    """The narrowest type that holds values of all these types."""
+    known = types - {None}
+    if known == set(t.INTEGERS):
+        return t.INT
+    return next((kind for kind in t.NUMBERS if known == {kind}), t.VALUE)
 
 
 def _settle_results(functions: list[t.Function]) -> None:
@@ -110,6 +122,6 @@ def _settle_results(functions: list[t.Function]) -> None:
             if member in neighbours:
                 group.append(member)
                 pending += neighbours.pop(member)
-        result_type = _common({kind for member in group for kind in types[member]})
+        result_type = common({kind for member in group for kind in types[member]})
         for member in group:
             member.result = result_type

@@ -2,10 +2,22 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from waxpad.ocaml.layout import FIELD, listed, unmarked
-from waxpad.ocaml.terms import BLOCK, BYTES, FLOAT, INT, VALUE
+from waxpad.ocaml.terms import (
+    BLOCK,
+    BYTES,
+    FLOAT,
+    INT,
+    INT32,
+    INT64,
+    INTEGERS,
+    NATIVEINT,
+    NUMBERS,
+    SMALL,
+    VALUE,
+)
 
 ATOM, UNARY, CAST, PRODUCT, SUM, BITS, COMPARISON = range(7)
 """How loosely an expression binds."""
@@ -13,19 +25,33 @@ ATOM, UNARY, CAST, PRODUCT, SUM, BITS, COMPARISON = range(7)
 PURE, READS, ACTS = range(3)
 """Two expressions can run in either order if their effects add up to at most `ACTS`."""
 
-_BOXES = (BLOCK, BYTES)
+Bounds: TypeAlias = tuple[int, int]
+"""The lowest and the highest value that an integer may have."""
+SMALL_BOUNDS, INT_BOUNDS, WIDE_BOUNDS = [(-(1 << n), (1 << n) - 1) for n in (30, 62, 63)]
+
+_BOXES = (BLOCK, BYTES, INT32, INT64, NATIVEINT)
 _ESCAPES = {"\n": "\\n", "\t": "\\t", "\r": "\\r", '"': '\\"', "\\": "\\\\"}
 
 
 class Snippet(NamedTuple):
-    """`type` is None for a statement. `is_wide` means an i32 not yet cut to 31 bits."""
+    """`type` is None for a statement. `content` is what a new box is made of."""
 
     text: str
     type: str | None
     binding: int = ATOM
     effect: int = PURE
-    is_wide: bool = False
+    bounds: Bounds = INT_BOUNDS
     number: int | None = None
+    content: "Snippet | None" = None
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether this is an int that is not yet cut to 63 bits."""
+        return not _inside(self.bounds, INT_BOUNDS)
+
+    @property
+    def is_small(self) -> bool:
+        return self.type == SMALL or _inside(self.bounds, SMALL_BOUNDS)
 
     def within(self, binding: int) -> str:
         return self.text if self.binding <= binding else f"({self.text})"
@@ -34,13 +60,19 @@ class Snippet(NamedTuple):
         return unmarked(self.text) == unmarked(other.text)
 
 
+def _inside(inner: Bounds, outer: Bounds) -> bool:
+    return outer[0] <= inner[0] and inner[1] <= outer[1]
+
+
 def integer(number: int) -> Snippet:
-    return Snippet(str(number), INT, UNARY if number < 0 else ATOM, number=number)
+    bounds = number, number
+    type_ = SMALL if _inside(bounds, SMALL_BOUNDS) else INT
+    return Snippet(str(number), type_, UNARY if number < 0 else ATOM, PURE, bounds, number)
 
 
 def character(code: int) -> Snippet:
     plain = 32 <= code < 127 and chr(code) not in "'\"\\"
-    return Snippet(f"'{chr(code)}'", INT, number=code) if plain else integer(code)
+    return integer(code)._replace(text=f"'{chr(code)}'") if plain else integer(code)
 
 
 def floating(number: float) -> Snippet:
@@ -85,36 +117,75 @@ def cast(code: Snippet, target: str, result: str) -> Snippet:
     return Snippet(f"{code.within(CAST)} as {target}", result, CAST, code.effect)
 
 
+def prefix(operator: str, code: Snippet) -> Snippet:
+    return Snippet(operator + code.within(ATOM), code.type, UNARY, code.effect)
+
+
+def box(code: Snippet, type_: str) -> Snippet:
+    text = f"{{{type_[1:]}| {FIELD}value: {code.text}}}"
+    return Snippet(text, type_, ATOM, code.effect, content=code)
+
+
+def unbox(code: Snippet, type_: str) -> Snippet:
+    return code.content or Snippet(f"{code.within(ATOM)}.value", type_, ATOM, code.effect)
+
+
+def _widened(code: Snippet) -> Snippet:
+    if code.number is not None and "'" not in code.text:
+        return code._replace(type=INT)
+    bounds = code.bounds if _inside(code.bounds, SMALL_BOUNDS) else SMALL_BOUNDS
+    return cast(code, "i64_s", INT)._replace(bounds=bounds, number=code.number)
+
+
+def _narrowed(code: Snippet) -> Snippet:
+    """An argument of the runtime: the nearest i32."""
+    if code.number is not None:
+        return integer(max(-(1 << 31), min(code.number, (1 << 31) - 1)))._replace(type=SMALL)
+    return cast(code, SMALL, SMALL) if code.is_small else call("rt_small", [code], SMALL, PURE)
+
+
+def _boxed_int(code: Snippet) -> Snippet:
+    if code.is_small:
+        return cast(code, "&i31", "&i31")
+    if code.number is not None:
+        return box(code, "&big_int")._replace(type=VALUE, content=None)
+    return call("of_int", [code], VALUE, PURE)
+
+
 def convert(code: Snippet, target: str, may_be_wide: bool = False) -> Snippet:
     """The same OCaml value in another Wax type."""
     source = code.type
     if source == target:
         return call("wrap", [code], INT, PURE) if code.is_wide and not may_be_wide else code
     if target == VALUE:
-        if source == INT:
-            return cast(code, "&i31", "&i31")
-        if source == FLOAT:
-            return Snippet(f"{{float| {FIELD}value: {code.text}}}", "&float", ATOM, code.effect)
-        return code
+        if source in INTEGERS:
+            return _boxed_int(code)
+        return box(code, "&float") if source == FLOAT else code
+    if target == SMALL:
+        return _narrowed(convert(code, INT))
+    if (source, target) == (SMALL, INT):
+        return _widened(code)
     if source != VALUE:
         # No value ever arrives here, but Wax would warn of a cast that it can see must fail.
         code = call("rt_any", [convert(code, VALUE)], VALUE, PURE)
     if target == INT:
-        return cast(code, "i32_s", INT)
+        return call("to_int", [code], INT, PURE)
     if target == FLOAT:
-        return Snippet(f"({cast(code, '&float', VALUE).text}).value", FLOAT, ATOM, code.effect)
+        return unbox(cast(code, "&float", "&float"), FLOAT)
     return cast(code, target, target)
 
 
 def truth(code: Snippet) -> Snippet:
     """A condition. OCaml branches on any value: all but the integer 0 is true."""
-    if code.type == INT:
-        return convert(code, INT)
-    if code.type == VALUE:
-        return infix(code, "!=", convert(UNIT, VALUE), COMPARISON, INT)
+    if code.number is not None:
+        return integer(int(code.number != 0))
+    if code.type == SMALL:
+        return code
+    if code.type in (INT, VALUE):
+        return infix(convert(code, code.type), "!=", convert(UNIT, code.type), COMPARISON, SMALL)
     return integer(1)
 
 
 def storable(type_: str | None) -> str:
     """The type for a local that holds a value of this type."""
-    return type_ if type_ in (INT, FLOAT, *_BOXES) and type_ else VALUE
+    return type_ if type_ in (*NUMBERS, *_BOXES) and type_ else VALUE

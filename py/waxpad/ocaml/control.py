@@ -9,8 +9,17 @@ from waxpad.ocaml import code as c
 from waxpad.ocaml import terms as t
 from waxpad.ocaml.code import Snippet
 from waxpad.ocaml.layout import WRITTEN, Lines, listed, unmarked
-from waxpad.ocaml.primitives import COMPARISONS
-from waxpad.ocaml.writer import DROP, RETURN, DivergesError, Goal, Handler, marked, placeholder
+from waxpad.ocaml.rules import COMPARISONS
+from waxpad.ocaml.writer import (
+    DROP,
+    RETURN,
+    DivergesError,
+    Goal,
+    Handler,
+    binding,
+    marked,
+    placeholder,
+)
 
 if TYPE_CHECKING:
     from waxpad.ocaml.lower import Lowering
@@ -41,13 +50,13 @@ def is_plain(term: t.Term) -> bool:
 
 def plain_logic(out: Lowering, term: t.If) -> Snippet:
     second = term.then if term.operator == "&&" else term.otherwise
-    left, right = [c.convert(out.value(side), t.INT) for side in (term.condition, second)]
-    return c.infix(left, term.operator[0], right, c.BITS, t.INT)
+    left, right = [c.truth(out.value(side)) for side in (term.condition, second)]
+    return c.infix(left, term.operator[0], right, c.BITS, t.SMALL)
 
 
 def _condition(out: Lowering, term: t.Term) -> Snippet:
     code = out.value(term)
-    if code.type not in (t.INT, t.VALUE):
+    if code.type not in (*t.INTEGERS, t.VALUE):
         out.send(code, DROP)
     return c.truth(code)
 
@@ -116,11 +125,15 @@ def _selector(out: Lowering, term: t.Switch) -> tuple[Snippet, int]:
     sorts = {case.sort for case in term.cases}
     keys = [case.key for case in term.cases if case.sort == "int" and isinstance(case.key, int)]
     integers = max(keys, default=-1) + 1
-    if sorts == {"int"} or (subject.type == t.INT and "tag" not in sorts):
-        return c.convert(subject, t.INT), integers
+    if sorts == {"int"} and subject.type == t.VALUE:
+        return c.cast(subject, "i32_s", t.SMALL), integers
+    if sorts == {"int"} and subject.type == t.INT and subject.number is None:
+        return c.cast(subject, t.SMALL, t.SMALL), integers  # It is one of the cases.
+    if subject.type in t.INTEGERS and "tag" not in sorts:
+        return c.convert(subject, t.SMALL), integers
     if sorts == {"tag"}:
-        return c.call("rt_tag", [c.convert(subject, t.BLOCK)], t.INT), 0
-    return c.call("rt_case", [c.convert(subject, t.VALUE), c.integer(integers)], t.INT), integers
+        return c.call("rt_tag", [c.convert(subject, t.BLOCK)], t.SMALL), 0
+    return c.call("rt_case", [c.convert(subject, t.VALUE), c.integer(integers)], t.SMALL), integers
 
 
 def switch(out: Lowering, term: t.Switch, goal: Goal) -> None:
@@ -162,7 +175,7 @@ def string_switch(out: Lowering, term: t.StringSwitch, goal: Goal) -> None:
             if not isinstance(case.key, bytes):
                 out.deliver(case.body, last)
                 return
-            test = c.call("caml_string_equal", [subject, c.string(case.key)], t.INT)
+            test = c.call("caml_string_equal", [subject, c.string(case.key)], t.SMALL)
             out.write_compound([f"if {test.text} {{", out.body(case.body, early), "}"], case)
         raise out.write_last("unreachable;")
 
@@ -242,12 +255,14 @@ def while_(out: Lowering, term: t.While, goal: Goal) -> None:
 
 def for_(out: Lowering, term: t.For, goal: Goal) -> None:
     first = c.convert(out.value(term.first), t.INT)
-    out.write(f"let {out.declare(term.variable)} = {first.text};")
+    out.write(binding(out.declare(term.variable), first, t.INT))
     last = c.convert(out.value(term.last), t.INT)
     if last.number is None and (last.effect or not unmarked(last.text).isidentifier()):
         last = out.keep(last, "last")
-    counter = out.places[term.variable]
-    test = c.infix(counter, "<=s" if term.upward else ">=s", last, c.COMPARISON, t.INT)
+    lower, upper = (first, last) if term.upward else (last, first)
+    bounds = lower.bounds[0], max(lower.bounds[0], upper.bounds[1])
+    counter = out.places[term.variable] = out.places[term.variable]._replace(bounds=bounds)
+    test = c.infix(counter, "<=s" if term.upward else ">=s", last, c.COMPARISON, t.SMALL)
     step = marked(f"{counter.text} {'+' if term.upward else '-'}= 1", term.variable)
     with out.indented() as body:
         out.deliver(term.body, DROP)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from waxpad.ocaml import analysis, functions, primitives
+from waxpad.ocaml import analysis, functions, integers, primitives
 from waxpad.ocaml import code as c
 from waxpad.ocaml import terms as t
 from waxpad.ocaml.code import Snippet
@@ -32,6 +32,8 @@ def use(out: Lowering, term: t.Use | t.Global) -> Snippet:
 def constant(_: Lowering, term: t.Constant) -> Snippet:
     value = term.value
     if isinstance(value, int):
+        if isinstance(term, t.BoxedInteger):
+            return c.box(c.integer(value), term.type)
         return c.character(value) if isinstance(term, t.Character) else c.integer(value)
     return c.floating(value) if isinstance(value, float) else c.string(value)
 
@@ -84,6 +86,12 @@ def _is_same_variable(left: t.Term, right: t.Term) -> bool:
     return variable is not None and variable is analysis.variable_of(right)
 
 
+def _is_no_int(term: t.Term) -> bool:
+    """Whether the term names a block, such as an exception's constructor."""
+    variable = analysis.variable_of(term)
+    return variable is not None and not variable.mutable and isinstance(variable.value, t.MakeBlock)
+
+
 def primitive(out: Lowering, term: t.Primitive) -> Snippet:
     name = term.name
     if name in primitives.IDENTITIES:
@@ -98,13 +106,15 @@ def primitive(out: Lowering, term: t.Primitive) -> Snippet:
         raise out.write_last(
             f"throw ocaml_exception({c.convert(operands[0], t.VALUE).text});", term
         )
-    if name in ("isint", "isout") and c.strongest(operands) == c.ACTS:
+    if name.startswith(("isint", "isout", "sys.constant_")) and c.strongest(operands) == c.ACTS:
         operands = [out.keep(operand) for operand in operands]  # The answer may be a constant.
     if len(operands) == 2 and re.search("[<=>]|isout", name) and operands[0].same_as(operands[1]):
         operands[1] = out.keep(operands[1])  # Wax warns of `x == x`.
+    if name in ("==", "!=") and any(map(_is_no_int, term.arguments)):
+        return integers.same_reference(name, *operands)
     rule = primitives.rule(name)
     assert rule is not None
-    return primitives.apply(rule, term.index, operands)
+    return rule.apply(term.index, operands)
 
 
 def let(out: Lowering, step: t.Let) -> None:
@@ -116,20 +126,27 @@ def let(out: Lowering, step: t.Let) -> None:
     elif not variable.uses:
         out.deliver(value, DROP)
     elif isinstance(value.result if isinstance(value, t.Block) else value, _BRANCHING):
-        name = out.declare(variable)
-        out.deliver(value, Goal(variable.type, prefix=f"let {name}: {variable.type} = "))
+        type_ = _local_type(variable, analysis.unboxed_type(value))
+        out.deliver(value, Goal(type_, prefix=f"let {out.declare(variable, type_)}: {type_} = "))
     else:
         code = out.value(value)
-        is_fixed = variable.mutable or variable.type != t.VALUE
-        type_ = variable.type if is_fixed else c.storable(code.type)
-        out.write(binding(out.declare(variable, type_), c.convert(code, type_), type_))
+        type_ = _local_type(variable, code.type if code.number is None else t.INT)
+        code = c.convert(code, type_)
+        bounds = c.INT_BOUNDS if variable.mutable else code.bounds
+        out.write(binding(out.declare(variable, type_, bounds), code, type_))
+
+
+def _local_type(variable: t.Variable, found: str | None) -> str:
+    """The type that the dump gives, or the value's own if that says more."""
+    says_more = variable.type == t.VALUE or (variable.type, found) == (t.INT, t.SMALL)
+    return c.storable(found) if says_more and not variable.mutable else variable.type
 
 
 def _define_global(out: Lowering, variable: t.Variable, value: t.Term) -> None:
     module, name, type_ = out.module, out.module.globals[variable], variable.type
     declared = marked(name, variable)
     is_literal = isinstance(value, t.Constant) or getattr(value, "is_constant", False)
-    if is_literal and type_ in (t.VALUE, analysis.unboxed_type(value)):
+    if is_literal and type_ in (t.VALUE, analysis.common({type_, analysis.unboxed_type(value)})):
         code = c.convert(_literal(out, value), type_)
         module.define(name, [f"const {declared}: {type_} = {code.text};"], variable.start)
     else:

@@ -46,7 +46,7 @@ def _entry(
     body: Lines = [f"become {call.text};"]
     if result is None:
         body = [f"{call.text};", "0 as &i31;"]
-    elif result in (t.INT, t.FLOAT):
+    elif result in t.NUMBERS:
         body = [f"{c.convert(call, t.VALUE).text};"]
     declared = [f"{FIELD}{x}: &eq" for x, _ in parameters]
     return [listed(f"fn {name}(", [*declared, _SELF], ") -> &eq {"), body, "}"]
@@ -192,7 +192,7 @@ def call(out: Lowering, term: t.Apply) -> Snippet:
 
 def deliver_call(out: Lowering, term: t.Term, goal: Goal) -> None:
     code = out.expression(term)
-    is_reference = goal.type == t.VALUE and code.type not in (None, t.INT, t.FLOAT)
+    is_reference = goal.type == t.VALUE and code.type not in (None, *t.NUMBERS)
     if goal.is_tail and (code.type == goal.type or is_reference):
         raise out.write_last(f"become {code.text};")
     out.send(code, goal)

@@ -37,7 +37,8 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _HEAD = re.compile(
-    r'\s*(duprecord\s+\S+\s+[0-9]+|[^\s()\[\]"]+(?:\(\w+-init\)\w*)?(?:\[[\w,]+\])?)'
+    r"\s*(duprecord\s+\S+\s+[0-9]+|compare_bints\s+\w+"
+    r'|[^\s()\[\]"]+(?:\(\w+-init\)\w*)?(?:\[[\w,]+\])?)'
 )
 _FORM_NAMES = "setglobal apply function let letrec switch stringswitch catch exit try if seq"
 _FORMS = {name: f"_{name.upper()}" for name in f"{_FORM_NAMES} while for assign".split()}

@@ -3,23 +3,29 @@
 import re
 
 from waxpad.base.diagnostics import CompileError
-from waxpad.ocaml.errors import malformed, problem, shown, unsupported
+from waxpad.ocaml.errors import malformed, problem, shown
+from waxpad.ocaml.terms import INT32, INT64, NATIVEINT
 
-MIN_INT, MAX_INT = -(1 << 30), (1 << 30) - 1
 _ESCAPE = re.compile(rb"\\([0-9]{3}|.)")
 _NAMED = {b"n": b"\n", b"t": b"\t", b"r": b"\r", b"b": b"\b"}
-_BOXED = {"l": "Int32", "L": "Int64", "n": "Nativeint"}
+_BOXED = {"l": (INT32, 32), "L": (INT64, 64), "n": (NATIVEINT, 64)}
 
 
-def integer(text: str, start: int, end: int) -> int:
-    if boxed := _BOXED.get(text[-1]):
-        message = f"Boxed integers (`{boxed}`) are not supported."
-        raise CompileError([unsupported(message, start, end)])
-    if len(text) > 20 or not MIN_INT <= int(text) <= MAX_INT:
-        message = f"The integer {shown(text)} does not fit in 31 bits."
-        hint = f"As in wasm_of_ocaml, an `int` runs from {MIN_INT} to {MAX_INT}."
+def integer(text: str, start: int, end: int, bits: int = 63) -> int:
+    if text[-1].isalpha():
+        raise malformed(f"Expected a plain number, but found {shown(text)}.", start, end)
+    limit = 1 << bits - 1
+    if len(text) > 20 or not -limit <= int(text) < limit:
+        message = f"The integer {shown(text)} does not fit in {bits} bits."
+        hint = f"Its type runs from {-limit} to {limit - 1}."
         raise CompileError([problem("lambda-integer", message, start, end, hint)])
     return int(text)
+
+
+def boxed(text: str, start: int, end: int) -> tuple[int, str]:
+    """The number in a literal such as `5L`, and the type of its box."""
+    type_, bits = _BOXED[text[-1]]
+    return integer(text[:-1], start, end, bits), type_
 
 
 def floating(text: str, start: int, end: int) -> float:

@@ -23,7 +23,8 @@ class Lowering(Writer):
             rule = control.plain_logic
         if rule is not None:
             code = rule(self, term)
-            return code._replace(text=marked(code.text, term))
+            content = code.content and code.content._replace(text=marked(code.content.text, term))
+            return code._replace(text=marked(code.text, term), content=content)
         if isinstance(term, _STATEMENTS):
             self.deliver(term, DROP)
             return c.UNIT
@@ -132,6 +133,7 @@ _EXPRESSIONS: dict[type, Callable[[Lowering, Any], Snippet]] = {
     t.Global: data.use,
     t.Constant: data.constant,
     t.Character: data.constant,
+    t.BoxedInteger: data.constant,
     t.MakeBlock: data.make_block,
     t.Cells: data.cells,
     t.Primitive: data.primitive,

@@ -11,7 +11,7 @@ from waxpad.ocaml.names import Names, spelled
 
 _HEADER = f"""\
 // Translated from the Lambda of OCaml {OCAML_VERSION}. Every OCaml value fits in an &eq.
-// An int is 31 bits wide, and field n of a block is at index n + 1, after the tag."""
+// An int is 63 bits wide, and field n of a block is at index n + 1, after the tag."""
 
 
 class Definition(NamedTuple):

@@ -85,6 +85,8 @@ class _Builder:
         return use
 
     def integer(self, text: Token) -> t.Term:
+        if text[-1].isalpha():
+            return self.placed(t.BoxedInteger(*literals.boxed(text, self.start, self.end)), 1)
         return self.placed(t.Constant(literals.integer(text, self.start, self.end)), 1)
 
     def character(self, text: Token) -> t.Term:
@@ -241,7 +243,7 @@ class _Builder:
         return self.placed(t.Assign(target, value))
 
     def primitive(self, head: Token, *rest: t.Term) -> t.Term:
-        name, index, arguments = str(head), 0, list(rest)
+        name, index, arguments = " ".join(head.split()), 0, list(rest)
         if _INDEXED.fullmatch(name):
             first = arguments.pop(0) if arguments else None
             number = first.value if isinstance(first, t.Constant) else None

@@ -168,8 +168,6 @@ class Scopes:
             self._report(library.missing_primitive(term))
         elif arity != len(term.arguments):
             self._damaged(f"{shown(term.name)} takes {_arguments(arity)}.", term)
-        elif found := primitives.problem_with(term):
-            self._report(found)
         self._children(term)
 
     def _global(self, term: t.Global) -> None:

@@ -9,8 +9,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import dataclass_transform
 
-INT, FLOAT, VALUE, BLOCK, BYTES = "i32", "f64", "&eq", "&block", "&bytes"
+INT, FLOAT, VALUE, BLOCK, BYTES = "i64", "f64", "&eq", "&block", "&bytes"
 """The Wax types in which an OCaml value is held."""
+SMALL = "i32"
+"""Holds an int that surely fits in an &i31, such as a bool or a char."""
+INTEGERS = (INT, SMALL)
+NUMBERS = (*INTEGERS, FLOAT)
+INT32, INT64, NATIVEINT = "&int32", "&int64", "&nativeint"
 
 TUPLE = "tuple/0"
 """The parameter that a tupled function is given, to take apart."""
@@ -87,6 +92,10 @@ class Constant(Term):
 
 class Character(Constant):
     pass
+
+
+class BoxedInteger(Constant):
+    type: str
 
 
 class Global(Term):

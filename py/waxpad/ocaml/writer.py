@@ -84,11 +84,13 @@ class Writer:
             return wanted
         return self.module.names.for_local(wanted, self._taken, self._counts)
 
-    def declare(self, variable: t.Variable, type_: str | None = None) -> str:
+    def declare(
+        self, variable: t.Variable, type_: str | None = None, bounds: c.Bounds = c.INT_BOUNDS
+    ) -> str:
         """Give the variable a local, and return the name as it is written in a `let`."""
         name = self.local(spelled(variable.name))
         effect = c.READS if variable.mutable else c.PURE
-        self.places[variable] = Snippet(name, type_ or variable.type, effect=effect)
+        self.places[variable] = Snippet(name, type_ or variable.type, effect=effect, bounds=bounds)
         return marked(WRITTEN + name, variable)
 
     def label(self, wanted: str) -> Label:
@@ -111,8 +113,9 @@ class Writer:
     def keep(self, code: Snippet, wanted: str = "t") -> Snippet:
         """Evaluate now, into a local."""
         name, type_ = self.local(wanted), c.storable(code.type)
-        self.write(binding(WRITTEN + name, c.convert(code, type_), type_))
-        return Snippet(name, type_)
+        code = c.convert(code, type_)
+        self.write(binding(WRITTEN + name, code, type_))
+        return Snippet(name, type_, bounds=code.bounds)
 
     def indented(self) -> "Indented":
         return Indented(self)
@@ -140,9 +143,13 @@ class Indented:
 
 
 def binding(name: str, code: Snippet, type_: str) -> str:
-    annotation = "" if code.type == type_ else f": {type_}"
+    annotation = (
+        ""
+        if code.type == type_ and not (type_ == t.INT and code.number is not None)
+        else f": {type_}"
+    )
     return f"let {name}{annotation} = {code.text};"
 
 
 def placeholder(type_: str) -> str:
-    return {t.INT: "0", t.FLOAT: "0.0"}.get(type_, "0 as &i31")
+    return {t.INT: "0", t.SMALL: "0", t.FLOAT: "0.0"}.get(type_, "0 as &i31")

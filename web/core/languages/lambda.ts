@@ -39,5 +39,5 @@ export const lambda: Language = {
   label: "Lambda",
   syntax,
   isTranslated: true,
-  note: "What `ocamlc -dlambda -c file.ml` prints in OCaml 5.3. Integers are 31 bits wide.",
+  note: "What `ocamlc -dlambda -c file.ml` prints in OCaml 5.3. Integers are 63 bits wide.",
 };
