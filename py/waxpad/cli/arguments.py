@@ -11,10 +11,10 @@ from waxpad.cli.files import STANDARD_STREAM
 from waxpad.cli.status import BAD_ARGUMENTS, Failure
 from waxpad.cli.streams import LONGEST_WAIT_SECONDS
 from waxpad.links import DEFAULT_BASE, DEFAULT_PORT
-from waxpad.workspace.languages import LANGUAGES, targets
+from waxpad.workspace.languages import LAMBDA, LANGUAGES, targets
 
 _COMMANDS = {
-    "convert": "convert between Wax, WAT and binary Wasm (the default command)",
+    "convert": "convert between Wax, WAT and binary Wasm, or from OCaml (the default command)",
     "check": "report the errors and warnings in files",
     "format": "lay out files in the standard style",
     "run": "run a WASI command or call an exported function, on Waxpad's interpreter",
@@ -104,7 +104,8 @@ def _convert(parser: _Parser) -> None:
     _operands(parser, "[INPUT]", 0, 1)
     add = parser.add_argument
     add("-o", "--output", metavar="FILE", help="by default, the standard output")
-    _format_flag(parser, "target", targets(), "the output's", "-f", "--format", "--output-format")
+    outputs = (*targets(), LAMBDA.name)
+    _format_flag(parser, "target", outputs, "the output's", "-f", "--format", "--output-format")
     _format_flag(parser, "language", (*LANGUAGES,), "the input's", "-i", "--input-format")
     add("-v", "--validate", action="store_true", help="also report warnings, and check a reprint")
     add("--desugar", action="store_true", help="write WAT with no Wax annotations")

@@ -4,8 +4,8 @@ from argparse import Namespace
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from waxpad.cli.files import Oversize
-from waxpad.cli.report import report
+from waxpad.cli.files import OcamlError, Oversize
+from waxpad.cli.report import report, report_from_ocaml
 from waxpad.cli.status import OK, REJECTED, Failure, Rejected, complain
 from waxpad.collector import collector_paused
 
@@ -15,6 +15,9 @@ def attempt(work: Callable[[], int], options: Namespace) -> int:
         return work()
     except Oversize as oversize:
         report([oversize.diagnostic], oversize.source, options)
+        return REJECTED
+    except OcamlError as error:
+        report_from_ocaml(str(error), error.path, options)
         return REJECTED
     except Rejected:
         return REJECTED

@@ -15,7 +15,7 @@ from waxpad.base.warnings import GROUPS, LEVELS, WARNINGS, Level, apply_levels, 
 from waxpad.cli.components import with_core_modules
 from waxpad.cli.files import Input
 from waxpad.cli.progress import Progress
-from waxpad.cli.report import report
+from waxpad.cli.report import report, report_from_ocaml
 from waxpad.cli.status import BAD_ARGUMENTS, Failure, Rejected, complain
 from waxpad.conditions import Defines, parse_define
 from waxpad.wasm.browser_limits import browser_warnings
@@ -53,8 +53,15 @@ class Compiler:
         self._progress = Progress()
 
     def text_of(self, source: Input) -> str:
+        """Of an OCaml program, the dump of what it reaches."""
+        if source.is_ocaml:
+            return self.pruned(source)
         with self._step("read", source):
             return decode_source(source.data, MAX_COMMAND_SOURCE_BYTES)
+
+    def pruned(self, source: Input, *, lints: bool = False) -> str:
+        """Checked first, since an error is of more use in the OCaml than in its dump."""
+        return self.check(source, lints=lints).text
 
     def check(
         self,
@@ -68,6 +75,8 @@ class Compiler:
 
         If it `may_be_open`, a condition that the flags do not decide is no error.
         """
+        if lints and source.ocaml_warnings:
+            report_from_ocaml(source.ocaml_warnings, source.path, self._options)
         switches = dict(self._options.feature)
         features = [f"{name}={'on' if on else 'off'}" for name, on in switches.items()]
         with self._step("check", source):

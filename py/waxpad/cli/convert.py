@@ -18,14 +18,14 @@ from waxpad.cli.files import (
 )
 from waxpad.cli.status import OK, Failure, Rejected, complain
 from waxpad.workspace import Snapshot
-from waxpad.workspace.languages import LANGUAGES, WAT, WAX
+from waxpad.workspace.languages import LAMBDA, LANGUAGES, WAT, WAX
 from waxpad.workspace.snapshot import Language
 
 
 def main(options: Namespace) -> int:
     path = options.output or STANDARD_STREAM
     named = LANGUAGES.get(options.target) or language_of(path)
-    target = named if named and named.is_target else WAX
+    target = named if named and (named.is_target or named is LAMBDA) else WAX
     folded = folding(options)
     if options.faithful:
         raise Failure("--faithful is not supported: Waxpad has one way to decompile")
@@ -40,7 +40,11 @@ def main(options: Namespace) -> int:
         raise Failure("--source-map needs text to point into, and the input is a binary")
 
     output: str | bytes
-    if source.language is target:
+    if target is LAMBDA:
+        if source.language is not LAMBDA:
+            raise Failure(f"Lambda is made only from OCaml, and {source.name} is not an .ml file")
+        output = compiler.pruned(source, lints=options.validate)
+    elif source.language is target:
         if options.validate:
             compiler.check(source)
         output = compiler.reprint(source, folded, options.desugar)

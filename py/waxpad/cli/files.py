@@ -13,7 +13,7 @@ from waxpad.base.limits import MAX_BINARY_BYTES, MAX_COMMAND_SOURCE_BYTES, spell
 from waxpad.cli.outputs import is_stream, replace_files, write_stream
 from waxpad.cli.status import BAD_ARGUMENTS, Failure
 from waxpad.cli.streams import StandardInput
-from waxpad.workspace.languages import LANGUAGES, WAST, WAT, WAX
+from waxpad.workspace.languages import LAMBDA, LANGUAGES, WAST, WAT, WAX
 from waxpad.workspace.snapshot import Language
 
 STANDARD_STREAM = "-"
@@ -25,6 +25,8 @@ class Input(NamedTuple):
     language: Language
     data: bytes
     core_module: int | None = None  # which one `data` is, if the file is a component
+    is_ocaml: bool = False  # whether the file is OCaml, and `data` the dump of its whole program
+    ocaml_warnings: str = ""
 
     @property
     def name(self) -> str:
@@ -43,6 +45,18 @@ class Oversize(Exception):
         self.diagnostic = Diagnostic("error", "too-large", message, 0, 0)
 
 
+class OcamlError(Exception):
+    """The message is OCaml's, about the program in `path`."""
+
+    def __init__(self, message: str, path: str) -> None:
+        super().__init__(message)
+        self.path = path
+
+
+def is_ocaml(path: str) -> bool:
+    return Path(path).suffix.lower() == ".ml"
+
+
 def language_of(path: str) -> Language | None:
     extension = Path(path).suffix.lower()
     return next((each for each in LANGUAGES.values() if extension in each.extensions), None)
@@ -50,6 +64,8 @@ def language_of(path: str) -> Language | None:
 
 def read_input(path: str, language: str | None) -> Input:
     """With no language given, the extension decides; failing that, the first bytes do."""
+    if is_ocaml(path) and not language:
+        return _dump_of(path)
     named = LANGUAGES.get(language or "") or language_of(path)
     try:
         if path == STANDARD_STREAM:
@@ -61,6 +77,18 @@ def read_input(path: str, language: str | None) -> Input:
     # Older tools gave plain WAT the extension of test scripts.
     is_wat = named is WAST and not language and _is_one_module(source.data)
     return source._replace(language=WAT) if is_wat else source
+
+
+def _dump_of(path: str) -> Input:
+    from waxpad.ocaml.toolchain import ProgramError, ToolchainError, compile_program
+
+    try:
+        text, warnings = compile_program([Path(path)])
+    except ToolchainError as error:
+        raise Failure(str(error), BAD_ARGUMENTS) from None
+    except ProgramError as error:
+        raise OcamlError(str(error), path) from None
+    return Input(path, LAMBDA, text.encode(), is_ocaml=True, ocaml_warnings=warnings)
 
 
 def _is_one_module(data: bytes) -> bool:

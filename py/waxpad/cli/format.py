@@ -9,6 +9,7 @@ from waxpad.cli.compiler import Compiler
 from waxpad.cli.files import (
     STANDARD_STREAM,
     as_bytes,
+    is_ocaml,
     read_input,
     write_files,
     write_standard_output,
@@ -31,6 +32,8 @@ def main(options: Namespace) -> int:
     compiler = Compiler(options)
 
     def format_file(path: str) -> int:
+        if is_ocaml(path):
+            raise Failure(f"cannot format {path}: there is no formatter for OCaml")
         source = read_input(path, options.language)
         if not source.language.is_target:
             raise Failure(

@@ -30,9 +30,9 @@ def check_flags(options: Namespace, source: Input, is_command: bool) -> None:
     if options.unknown_flags and not is_command:
         message = f"unknown flag {options.unknown_flags[0]} (see `waxpad {options.command} --help`)"
         raise Failure(message, BAD_ARGUMENTS)
-    if is_command and source.language.is_binary:
+    if is_command and (source.language.is_binary or source.is_ocaml):
         for word in options.after_file:
-            if word.startswith(("-s", "-D")):  # Neither does anything to a binary.
+            if word.startswith(("-s", "-D")):  # Neither does anything to these.
                 message = f"{word[:2]} is a flag of Waxpad's; the program's own go after `--`"
                 raise Failure(message, BAD_ARGUMENTS)
 

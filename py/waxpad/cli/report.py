@@ -6,12 +6,18 @@ import sys
 from argparse import Namespace
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from waxpad.base.diagnostics import Diagnostic, Edit
 from waxpad.base.render import place, render, visible
 from waxpad.base.spans import Lines
 from waxpad.base.warnings import WARNINGS
 from waxpad.cli.files import Input
+from waxpad.workspace.languages import LAMBDA
+
+if TYPE_CHECKING:
+    from waxpad.ocaml.toolchain.remarks import Remark
 
 _ENCODINGS = {BOM_UTF8: "utf-8", BOM_UTF16_LE: "utf-16-le", BOM_UTF16_BE: "utf-16-be", b"": "utf-8"}
 
@@ -19,6 +25,10 @@ _ENCODINGS = {BOM_UTF8: "utf-8", BOM_UTF16_LE: "utf-16-le", BOM_UTF16_BE: "utf-1
 def report(diagnostics: Sequence[Diagnostic], source: Input, options: Namespace) -> None:
     if not diagnostics:
         return
+    if source.is_ocaml:
+        from waxpad.ocaml.toolchain.remarks import at_their_calls
+
+        return _report_remarks(at_their_calls(diagnostics, Path(source.path)), options)
     file_name, lines = source.name, None
     mark = next(mark for mark in _ENCODINGS if source.data.startswith(mark))
     if not source.language.is_binary:
@@ -32,6 +42,17 @@ def report(diagnostics: Sequence[Diagnostic], source: Input, options: Namespace)
         color = _wants_color(options.color)
         shown = [render(diagnostic, lines, file_name, color) + "\n" for diagnostic in diagnostics]
     print("\n".join(shown), file=sys.stderr)
+
+
+def report_from_ocaml(output: str, path: str, options: Namespace) -> None:
+    from waxpad.ocaml.toolchain.remarks import in_ocamls_words
+
+    _report_remarks(in_ocamls_words(output, Path(path)), options)
+
+
+def _report_remarks(remarks: Sequence["Remark"], options: Namespace) -> None:
+    for path, source, diagnostic in remarks:
+        report([diagnostic], Input(str(path), LAMBDA, source), options)
 
 
 def _wants_color(when: str) -> bool:

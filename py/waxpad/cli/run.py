@@ -39,7 +39,7 @@ def main(options: Namespace) -> int:
     has_set_up = module.start is not None or initializer_of(module) is not None
     if name is None and (arguments or not has_set_up):
         raise Failure(f"{source.name} exports no function to call")
-    is_command = takes_words(modules, name)
+    is_command = takes_words(modules, name) or (source.is_ocaml and options.call is None)
     check_flags(options, source, is_command)
     host = Host(None, invocation_of(options, path, arguments if is_command else ()))
     try:
@@ -57,7 +57,7 @@ def main(options: Namespace) -> int:
         for program in linked.snapshots:
             if program.is_binary and source.path != STANDARD_STREAM:
                 program.files = _maps_beside(program)
-        print(*map(visible, _account(trap, linked)), sep="\n", file=sys.stderr)
+        print(*map(visible, _account(trap, linked, source.is_ocaml)), sep="\n", file=sys.stderr)
         return TRAPPED
     for result in results:
         host.console.write_line(result)  # so that it is UTF-8 too, in any locale
@@ -74,7 +74,7 @@ def _maps_beside(program: Program) -> dict[str, bytes]:
     return found
 
 
-def _account(trap: Trap, linked: Linked) -> Iterator[str]:
+def _account(trap: Trap, linked: Linked, is_ocaml: bool) -> Iterator[str]:
     programs = {program.module: program for program in linked.snapshots}
     is_traced = any(program.debug for program in linked.snapshots)
     shown = _FRAMES_SHOWN_WITH_LINES if is_traced else _FRAMES_SHOWN
@@ -83,6 +83,9 @@ def _account(trap: Trap, linked: Linked) -> Iterator[str]:
         snapshot, file_name = linked.snapshots[programs[module]], programs[module].name
         lines = None if snapshot.language.is_binary else Lines(snapshot.text)
         name = module.names.of["func"].get(index, f"function {index}")
+        if is_ocaml:  # Its places are in a dump that the user has not seen.
+            yield f"  in {name}"
+            continue
         function = module.functions[index - len(module.imports_of("func"))]
         origin = function.base + function.body[ordinal].start
         debug = programs[module].debug

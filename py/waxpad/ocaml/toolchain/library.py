@@ -24,8 +24,6 @@ def library_dumps(ocamlc: Ocamlc, own: str) -> str:
     """Stdlib, and every other unit that the dumps in `own` use, directly or not."""
     dumps: dict[str, str] = {}
     wanted = ["Stdlib", *_USE.findall(own)]
-    if re.search(r"\(perform\s", own):
-        wanted.append("Stdlib__Effect")  # It defines the exception for an unhandled effect.
     for unit in wanted:
         if unit not in dumps and is_library_unit(unit) and _interface(ocamlc, unit).is_file():
             dumps[unit] = _cached(ocamlc, unit)

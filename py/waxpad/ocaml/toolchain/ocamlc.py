@@ -12,11 +12,11 @@ _VERSIONS = "OCaml {}.{} to {}.{}".format(*_OLDEST, *_NEWEST)
 
 
 class ToolchainError(Exception):
-    """OCaml is missing or cannot be used. The message is one line."""
+    """OCaml or a source is missing or cannot be used. The message is one line."""
 
 
 class ProgramError(Exception):
-    """The program is refused. The message may be OCaml's own, of several lines."""
+    """The program is refused. The message may be all that ocamlc printed."""
 
 
 class Dump(NamedTuple):
@@ -65,6 +65,7 @@ def _call(
 ) -> subprocess.CompletedProcess[bytes]:
     # Flags from OCAMLPARAM would end up in the cache.
     environment = {name: value for name, value in os.environ.items() if name != "OCAMLPARAM"}
+    environment |= {"OCAML_COLOR": "never", "OCAML_ERROR_STYLE": "short"}
     try:
         return subprocess.run(
             [command, *arguments],

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from waxpad.base.decoding import UTF16_MARKS
 from waxpad.ocaml.toolchain.library import is_library_unit, source_of
-from waxpad.ocaml.toolchain.ocamlc import Ocamlc, ProgramError
+from waxpad.ocaml.toolchain.ocamlc import Ocamlc, ProgramError, ToolchainError
 
 _BAD_MODULE_NAME = "-24"  # A program needs no name that another module could use.
 _HEADER = re.compile(r"\(setglobal (.*?)!(?=\s)", re.S)
@@ -40,9 +40,9 @@ def source_bytes(path: Path) -> bytes:
         if data.startswith(UTF16_MARKS):
             data = data.decode("utf-16").encode()
     except OSError as error:
-        raise ProgramError(f"Cannot read {path}: {error.strerror}.") from None
+        raise ToolchainError(f"cannot read {path}: {error.strerror}") from None
     except UnicodeError:
-        raise ProgramError(f"{path} is not Unicode text. Save it as UTF-8.") from None
+        raise ToolchainError(f"{path} is not Unicode text: save it as UTF-8") from None
     return data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
 
 

@@ -7,8 +7,8 @@ from waxpad.workspace.languages.wat import Wat
 from waxpad.workspace.languages.wax import Wax
 from waxpad.workspace.snapshot import Language
 
-WAX, WAT, WASM, WAST = Wax(), Wat(), Wasm(), Wast()
-LANGUAGES: dict[str, Language] = {each.name: each for each in (WAX, WAT, WASM, Lambda(), WAST)}
+WAX, WAT, WASM, LAMBDA, WAST = Wax(), Wat(), Wasm(), Lambda(), Wast()
+LANGUAGES: dict[str, Language] = {each.name: each for each in (WAX, WAT, WASM, LAMBDA, WAST)}
 
 
 def targets() -> tuple[str, ...]:
