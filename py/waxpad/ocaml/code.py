@@ -22,8 +22,9 @@ from waxpad.ocaml.terms import (
 ATOM, UNARY, CAST, PRODUCT, SUM, BITS, COMPARISON = range(7)
 """How loosely an expression binds."""
 
-PURE, READS, ACTS = range(3)
-"""Two expressions can run in either order if their effects add up to at most `ACTS`."""
+PURE, READS, CHECKS, ACTS = range(4)
+"""`CHECKS` reads, and raises if an index is out of bounds. Only what `ACTS` can be noticed to run
+before or after something else."""
 
 Bounds: TypeAlias = tuple[int, int]
 """The lowest and the highest value that an integer may have."""
@@ -94,6 +95,11 @@ UNIT = integer(0)
 
 def strongest(operands: Sequence[Snippet], at_least: int = PURE) -> int:
     return max([at_least, *[operand.effect for operand in operands]])
+
+
+def conflict(first: int, second: int) -> bool:
+    """Whether the order of two expressions with these effects matters."""
+    return ACTS in (first, second) and PURE not in (first, second)
 
 
 def call(name: str, operands: Sequence[Snippet], result: str | None, effect: int = ACTS) -> Snippet:

@@ -106,7 +106,7 @@ def primitive(out: Lowering, term: t.Primitive) -> Snippet:
         raise out.write_last(
             f"throw ocaml_exception({c.convert(operands[0], t.VALUE).text});", term
         )
-    if name.startswith(("isint", "isout", "sys.constant_")) and c.strongest(operands) == c.ACTS:
+    if name.startswith(("isint", "isout", "sys.constant_")) and c.strongest(operands) >= c.CHECKS:
         operands = [out.keep(operand) for operand in operands]  # The answer may be a constant.
     if len(operands) == 2 and re.search("[<=>]|isout", name) and operands[0].same_as(operands[1]):
         operands[1] = out.keep(operands[1])  # Wax warns of `x == x`.

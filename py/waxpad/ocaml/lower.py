@@ -59,7 +59,7 @@ class Lowering(Writer):
         later = c.PURE if diverged is None else c.ACTS
         is_early = []
         for lines, code in reversed(parts):
-            is_early.append(code.effect + later > c.ACTS)
+            is_early.append(c.conflict(code.effect, later))
             later = c.ACTS if lines else max(later, code.effect)
         codes = []
         for lines, code in parts:
@@ -100,7 +100,7 @@ class Lowering(Writer):
     def send(self, code: Snippet, goal: Goal) -> None:
         code = self.valued(code)
         if goal.type is None:
-            if code.effect == c.ACTS:
+            if code.effect >= c.CHECKS:
                 # Wax warns of a dropped operation that has no effect of its own.
                 is_call = code.binding == c.ATOM and unmarked(code.text).endswith(")")
                 if is_call and not unmarked(code.text).endswith("()"):

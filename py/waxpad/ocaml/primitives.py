@@ -86,20 +86,21 @@ _RULES: dict[str, Rule] = {
     "perform": Rule((VALUE,), VALUE, effects.perform),
     "string.length": _length(BYTES, _byte_count),
     "bytes.length": _length(BYTES, _byte_count),
-    "array.length": _length(BLOCK, lambda array: c.call("rt_array_length", [array], INT, c.PURE)),
+    "array.length": _length(VALUE, lambda array: c.call("rt_array_length", [array], INT, c.PURE)),
 }
+_BYTE_ACCESSES = (("string", "get", c.CHECKS), ("bytes", "get", c.CHECKS), ("bytes", "set", c.ACTS))
 _IN_RUNTIME = {
     "compare_ints": ("rt_compare_i64", c.PURE),
     "compare_floats": ("rt_compare_floats", c.PURE),
     "bswap16": ("rt_swap_16", c.PURE),
     **{name: ("rt_copy", c.READS) for name in ("duparray", "duparray_imm", "duprecord")},
-    **{name: ("rt_array_get", c.ACTS) for name in ("array.get", "array.unsafe_get")},
-    "field_computed": ("rt_array_get", c.ACTS),
+    **{name: ("rt_array_get", c.CHECKS) for name in ("array.get", "array.unsafe_get")},
+    "field_computed": ("rt_array_get", c.CHECKS),
     **{name: ("rt_array_set", c.ACTS) for name in ("array.set", "array.unsafe_set")},
     **{f"setfield_{kind}_computed": ("rt_array_set", c.ACTS) for kind in ("imm", "ptr")},
     **{
-        f"{module}.{safety}{access}{bits}": (f"rt_{access}_{bits or 8}", c.ACTS)
-        for module, access in (("string", "get"), ("bytes", "get"), ("bytes", "set"))
+        f"{module}.{safety}{access}{bits}": (f"rt_{access}_{bits or 8}", effect)
+        for module, access, effect in _BYTE_ACCESSES
         for safety in ("", "unsafe_")
         for bits in ("", 16, 32, 64)
     },
