@@ -38,7 +38,7 @@ class Bench(NamedTuple):
             tabs = []
             for site in sites or self.sites:
                 context = stack.enter_context(self.profile())
-                tabs.append(site.visit(context, _shows(program), text or program.text))
+                tabs.append(site.visit(context, shows_of(program), text or program.text))
                 finish_first_visit(tabs[-1])
             yield tabs
 
@@ -51,7 +51,7 @@ class Bench(NamedTuple):
         return samples
 
 
-def _shows(program):
+def shows_of(program):
     return Shows(program.result, program.name(program.count - 1))
 
 
@@ -109,7 +109,7 @@ def paste(bench):
     def replace_all(tab, round):
         program = Program(1750, next(_seeds))
         tab.select("", None)
-        return tab.edit(program.text, _shows(program))
+        return tab.edit(program.text, shows_of(program))
 
     with bench.tabs(Program(90)) as tabs:
         yield Row("Paste 1,750 new lines", "ms", 1.0, *bench.alternate(tabs, replace_all))
@@ -117,7 +117,7 @@ def paste(bench):
 
 def _visit_link(site, context):
     program = Program(90, next(_seeds))
-    return site.visit(context, _shows(program), program.text)
+    return site.visit(context, shows_of(program), program.text)
 
 
 def front_page(bench):

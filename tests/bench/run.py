@@ -7,13 +7,19 @@ from statistics import median
 
 from playwright.sync_api import sync_playwright
 
-from tests.bench import binaries, interpreter, marking, measures, wat_edits
+from tests.bench import binaries, interpreter, marking, measures, shared_links, wat_edits
 from tests.bench.measures import Bench
 from tests.bench.sites import hosted
 from waxpad_build.chromium import ensure_chromium
 from waxpad_build.project import BuildError
 
-MEASURES = {**measures.MEASURES, **wat_edits.MEASURES, **binaries.MEASURES, **marking.MEASURES}
+MEASURES = {
+    **measures.MEASURES,
+    **shared_links.MEASURES,
+    **wat_edits.MEASURES,
+    **binaries.MEASURES,
+    **marking.MEASURES,
+}
 
 
 def run(site, peer, samples, only, rounds):

@@ -64,7 +64,20 @@ class _Handler(SimpleHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
+    def setup(self):
+        super().setup()
+        if line := self.server.line:
+            line.wait_for_round_trip()  # Opening a connection takes one too.
+
+    def copyfile(self, source, socket):
+        if line := self.server.line:
+            line.carry(source, socket)
+        else:
+            super().copyfile(source, socket)
+
     def send_head(self):
+        if line := self.server.line:
+            line.wait_for_round_trip()
         path = Path(self.translate_path(self.path))
         path = path / "index.html" if path.is_dir() else path
         if not path.is_file():
@@ -100,7 +113,19 @@ class Shows(NamedTuple):
 class Site(NamedTuple):
     url: str
     is_ours: bool
-    sent: list
+    server: object
+
+    @property
+    def sent(self):
+        return self.server.sent
+
+    @contextmanager
+    def behind(self, line):
+        self.server.line = line
+        try:
+            yield
+        finally:
+            self.server.line = None
 
     def output(self, shows):
         if self.is_ours:
@@ -108,11 +133,14 @@ class Site(NamedTuple):
         return ["#wp-output", str(shows.wat)]
 
     def visit(self, context, shows, text=None, **keys):
-        """Opens a tab on the front page or on a link, and times it up to its first output."""
+        """Opens a tab on the front page or on a text, and times it up to its first output."""
+        return self.follow(context, shows, fragment(text, **keys) if text else "")
+
+    def follow(self, context, shows, link_fragment):
         page = context.new_page()
         page.set_default_timeout(PATIENCE_MS)
         page.add_init_script(f"{_PROBES}; window.firstOutput = shown(...{self.output(shows)});")
-        page.goto(self.url + (fragment(text, **keys) if text else ""), wait_until="commit")
+        page.goto(self.url + link_fragment, wait_until="commit")
         return Tab(self, page, page.evaluate("firstOutput"))
 
 
@@ -143,6 +171,13 @@ class Tab(NamedTuple):
         self.settle()
         return elapsed
 
+    def edit_at_once(self, before, digit, shows):
+        """Retypes a digit while the page may be loading; the time since the navigation began."""
+        self.page.evaluate("args => { window.output = shown(...args) }", self.site.output(shows))
+        self.page.evaluate(_SELECT, [before, 1])
+        self.page.keyboard.press(digit)
+        return self.page.evaluate("output")
+
     def python(self, code):
         """Runs code in the compiler worker's Pyodide."""
         (worker,) = [worker for worker in self.page.workers if "/compiler-" in worker.url]
@@ -159,9 +194,9 @@ def hosted(folder, page):
         if path.is_file():
             _compressed(path)
     with _Server(("127.0.0.1", 0), partial(_Handler, directory=str(folder))) as server:
-        server.sent = []
+        server.sent, server.line = [], None
         threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
         try:
-            yield Site(f"http://127.0.0.1:{server.server_port}/{page}", not page, server.sent)
+            yield Site(f"http://127.0.0.1:{server.server_port}/{page}", not page, server)
         finally:
             server.shutdown()
