@@ -1,5 +1,6 @@
 """The archives that the page downloads. The same files always give the same bytes."""
 
+import lzma
 import marshal
 import zipfile
 import zlib
@@ -14,6 +15,8 @@ _BEFORE_PACKS = (
     *(f"encodings/{name}.pyc" for name in ("__init__", "aliases", "utf_8")),
 )
 _DEPENDENCIES = ("demangle", "elftools", "lark")  # each has a pack of its own
+# Unpacking allocates the dictionary, and Python's heap must not grow before its snapshot.
+_XZ = {"id": lzma.FILTER_LZMA2, "dict_size": 1 << 21}
 
 
 def write_archives(
@@ -28,15 +31,17 @@ def write_archives(
     catalogue: dict[str, str] = {}
     (out / "packs").mkdir()
     for layer, contents in packs.items():
-        pack = _packed(contents, level)
+        pack = zlib.compress(_serialised(contents), level)
         file_name = f"{layer}-{digest(pack)}.bin"  # IIS refuses extensions that it does not know.
         (out / "packs" / file_name).write_bytes(pack)
         catalogue |= dict.fromkeys(contents, file_name)
     first_pack["catalogue"] = marshal.dumps(catalogue, 2)
+    # A first visit waits for this pack on the network, so it is worth the slower unpacking.
+    first_bytes = lzma.compress(_serialised(first_pack), filters=[_XZ | {"preset": level}])
     with zipfile.ZipFile(out / "python.zip", "w") as archive:
         for name in _BEFORE_PACKS:
             archive.writestr(zipfile.ZipInfo(name), files[name], zipfile.ZIP_DEFLATED, 9)
-        archive.writestr(zipfile.ZipInfo("first.pack"), _packed(first_pack, level))
+        archive.writestr(zipfile.ZipInfo("first.pack"), first_bytes)
 
 
 def _package_of(data_file: str, files: Collection[str]) -> str:
@@ -53,6 +58,6 @@ def _layer_of(name: str) -> str:
     return top if top in _DEPENDENCIES else "library"
 
 
-def _packed(files: dict[str, bytes], level: int) -> bytes:
+def _serialised(files: dict[str, bytes]) -> bytes:
     # Later versions of the format depend on which objects happen to be shared.
-    return zlib.compress(marshal.dumps(files, 2), level)
+    return marshal.dumps(files, 2)

@@ -36,11 +36,12 @@ def build_site(into: Path) -> None:
 def _assemble(image: Image, out: Path) -> None:
     ensure_node_modules()
     pyodide = NODE_MODULES / "pyodide"
-    runtime, wasm = pyodide / "pyodide.asm.mjs", pyodide / "pyodide.asm.wasm"
+    shrunk = _shrink_pyodide()
+    # Many hosts refuse `.mjs`, or send it with a type that browsers refuse.
+    runtime, wasm = shrunk / "pyodide.asm.js", shrunk / "pyodide.asm.wasm"
     folder = f"pyodide-{digest(runtime, wasm)}"  # Pyodide fixes the name of its binary.
     python = {
-        # Many hosts refuse `.mjs`, or send it with a type that browsers refuse.
-        "runtime": _add_asset(out, runtime, f"{folder}/{runtime.stem}.js"),
+        "runtime": _add_asset(out, runtime, f"{folder}/{runtime.name}"),
         "wasm": _add_asset(out, wasm, f"{folder}/{wasm.name}"),
         "image": _add_asset(out, image.archive, f"python-{digest(image.archive)}.zip"),
     }
@@ -78,13 +79,20 @@ def _assemble(image: Image, out: Path) -> None:
     run_node("bundle the service worker", "bundle_service_worker.mjs", job)
 
 
+def _shrink_pyodide() -> Path:
+    return _from_packages("shrink_pyodide", "cut down Pyodide", ["pyodide", "binaryen"])
+
+
 def _subset_fonts() -> Path:
+    return _from_packages("subset_fonts", "cut down the fonts", ["font"])
+
+
+def _from_packages(script: str, purpose: str, named: list[str]) -> Path:
+    """The output of a script that reads only the npm packages that have these words in a name."""
     packages = json.loads(NPM_LOCK.read_bytes())["packages"]
-    versions = [package["integrity"] for name, package in packages.items() if "font" in name]
-    key = digest(HERE / "node" / "subset_fonts.mjs", *versions)
-    return stage(
-        "fonts", key, lambda out: run_node("cut down the fonts", "subset_fonts.mjs", {"out": out})
-    )
+    versions = [p["integrity"] for name, p in packages.items() if any(w in name for w in named)]
+    key = digest(HERE / "node" / f"{script}.mjs", *versions)
+    return stage(script, key, lambda out: run_node(purpose, f"{script}.mjs", {"out": out}))
 
 
 def _add_recording(out: Path, recording: str) -> dict[str, object]:

@@ -8,11 +8,13 @@ from tests.browser.playground import fragment, main_returning
 
 WAT = '(func (export "f") (result i32) i32.const 14)'
 _UNTIL_KEPT = """async ([kind, text]) => {
-    for (;; await new Promise((done) => setTimeout(done, 50))) {
+    for (let tries = 0; tries < 1200; tries++) {
+        await new Promise((done) => setTimeout(done, 50));
         const name = (await caches.keys()).find((name) => name.startsWith(`waxpad ${kind}`));
         const [kept] = name ? await (await caches.open(name)).matchAll() : [];
         if (kept && (!text || (await kept.text()).includes(text))) return;
     }
+    throw new Error(`The page kept no ${kind}.`);
 }"""
 _DAMAGE_SNAPSHOT = """async () => {
     const name = (await caches.keys()).find((name) => name.includes("snapshot"));
@@ -105,6 +107,16 @@ def test_a_later_visit_uses_what_was_kept_unless_it_is_damaged(fresh_pad, site_u
     pad.page.evaluate(_DAMAGE_SNAPSHOT)
     reopen(pad, site_url + fragment(main_returning("7")))
     assert not is_from_snapshot(pad)
+    assert pad.shown_result() == "7"
+
+
+def test_the_snapshot_is_one_that_pyodide_can_restore(fresh_pad, site_url):
+    """It cannot once the heap has grown, and the page would then only be slower, without a word."""
+    pad = fresh_pad
+    pad.page.goto(site_url)
+    pad.page.evaluate(_UNTIL_KEPT, ["snapshot", None])
+    reopen(pad, site_url + fragment(main_returning("7")))
+    assert is_from_snapshot(pad), "Has `warm_up` outgrown Pyodide's first heap?"
     assert pad.shown_result() == "7"
 
 

@@ -1,10 +1,10 @@
 import ast
 import gzip
+import lzma
 import marshal
 import re
 import subprocess
 import zipfile
-import zlib
 from pathlib import Path
 
 import pytest
@@ -34,7 +34,7 @@ def run_in_image(image, script):
 
 
 def test_the_library_is_trimmed_bytecode(image):
-    first = marshal.loads(zlib.decompress(zipfile.ZipFile(image).read("first.pack")))
+    first = marshal.loads(lzma.decompress(zipfile.ZipFile(image).read("first.pack")))
     names = [*first, *marshal.loads(first["catalogue"])]
     assert "json/__init__.pyc" in first and "lark/__init__.pyc" in names
     assert [name for name in names if name.endswith(".py")] == []

@@ -4,6 +4,7 @@ A pack is a compressed dictionary of files. The first comes in the same zip as t
 names the pack of every other module. The rest are downloaded when they are first needed.
 """
 
+import _lzma
 import gc
 import marshal
 import os
@@ -26,7 +27,7 @@ _HEADER_SIZE = 16  # of a .pyc file
 
 class Packs:
     def __init__(self, first: bytes) -> None:
-        self.files: dict[str, bytes] = marshal.loads(zlib.decompress(first))
+        self.files: dict[str, bytes] = marshal.loads(_lzma.LZMADecompressor().decompress(first))
         self.catalogue: dict[str, str] = marshal.loads(self.files.pop("catalogue"))
         self.imported: list[str] = []
         self.download: Callable[[str], Any] = lambda name: None

@@ -4,6 +4,7 @@
  */
 
 import { version } from "waxpad:python";
+import { withEmptyPages, withoutEmptyPages } from "./sparse";
 
 const CACHE = `waxpad snapshot ${new URL("..", import.meta.url)}`;
 const ADDRESS = new URL(`snapshot-${version}`, import.meta.url);
@@ -12,20 +13,22 @@ const STORE_AFTER_MS = 1500;
 /** It must never be the reason why a draft cannot be saved. */
 const MIN_FREE_BYTES = 200e6;
 
-export async function keptSnapshot(): Promise<ArrayBuffer | null> {
+export async function keptSnapshot(): Promise<Uint8Array | null> {
   try {
     const kept = await caches.match(ADDRESS, { cacheName: CACHE });
     const bytes = await kept?.arrayBuffer();
-    return bytes && kept?.headers.get("digest") === (await digestOf(bytes)) ? bytes : null;
+    if (!bytes) return null;
+    const [digest, snapshot] = [digestOf(bytes), withEmptyPages(bytes)]; // on two threads
+    return kept?.headers.get("digest") === (await digest) ? snapshot : null;
   } catch {
-    return null; // Storage is denied.
+    return null; // Storage is denied, or what it holds is damaged.
   }
 }
 
 export function keepSnapshot(take: () => Uint8Array): void {
   try {
-    const bytes = take() as Uint8Array<ArrayBuffer>;
-    setTimeout(() => store(bytes).catch(() => {}), STORE_AFTER_MS);
+    const bytes = take();
+    setTimeout(() => store(withoutEmptyPages(bytes)).catch(() => {}), STORE_AFTER_MS);
   } catch {
     // The next visit starts Python afresh, as this one did.
   }
