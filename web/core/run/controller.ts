@@ -13,6 +13,7 @@ import {
   type Call,
   history,
   isKeeping,
+  lastPress,
   type Outcome,
   picture,
   plan,
@@ -78,6 +79,7 @@ export function startRunning(): void {
 
 /** Runs with no time limit, since the user asked. */
 export function runNow(): void {
+  lastPress.value = { button: "run" };
   const call = wantedCall.peek();
   if (isTestScript.peek()) {
     testControls.peek()?.run();
@@ -109,6 +111,7 @@ function startWaiting(): void {
 }
 
 export function stopRun(): void {
+  lastPress.value = { button: "stop" };
   const shown = shownRun.peek();
   waiting = [];
   if (isTestScript.peek()) testControls.peek()?.stop();

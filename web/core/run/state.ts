@@ -74,6 +74,8 @@ export const picture = signal<Picture | null>(null);
 export const written = signal<Files>([]);
 export const animation = signal<"playing" | "paused" | null>(null);
 export const isRunning = signal(false);
+/** A new object at each press of Run or Stop, for what runs beside the call on screen. */
+export const lastPress = signal<{ button: "run" | "stop" } | null>(null);
 
 /** Whether Run calls the instance that is there. Otherwise each call has a fresh one. */
 export const isKeeping = signal(false);

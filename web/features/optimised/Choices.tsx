@@ -1,6 +1,6 @@
+import { recipe } from "../../core/optimiser/recipe";
+import { recipeText } from "../../core/optimiser/state";
 import { LEVELS } from "../../workers/protocols/optimiser";
-import { recipe } from "./controller";
-import { recipeText } from "./state";
 
 const FIRST_PASSES = "precompute,vacuum";
 const PASSES = "passes";

@@ -5,18 +5,11 @@ import { ask } from "../../core/compiler/client";
 import { Query } from "../../core/compiler/query";
 import { type Input, input } from "../../core/compiler/state";
 import { type Language, wat, wax } from "../../core/languages";
+import { type Report, runBinaryen, stopBinaryen } from "../../core/optimiser/client";
+import { recipe } from "../../core/optimiser/recipe";
 import { whileWorking } from "../../core/page/work";
 import { moduleLanguage } from "../../core/project/state";
-import {
-  type Failed,
-  type Job,
-  LEVELS,
-  type Level,
-  type Optimised,
-  type Recipe,
-} from "../../workers/protocols/optimiser";
-import { type Report, runBinaryen, stopBinaryen } from "./client";
-import { recipeText } from "./state";
+import type { Failed, Job, Optimised, Recipe } from "../../workers/protocols/optimiser";
 
 /** Quicker work ends without a progress bar ever having been seen. */
 const QUIET_MS = 300;
@@ -32,15 +25,6 @@ export interface Comparison extends Optimised {
 }
 
 export const original = new Query("optimise.original", () => ({}));
-
-export const recipe = computed<Recipe>(() => {
-  const text = recipeText.value ?? "O3";
-  if (Object.hasOwn(LEVELS, text)) return text as Level;
-  return text
-    .split(/[\s,]+/)
-    .map((name) => name.replace(/^-+/, ""))
-    .filter(Boolean);
-});
 
 export const chosenLanguage = signal<Language | null>(null);
 export const shownLanguage = computed(

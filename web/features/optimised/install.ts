@@ -1,9 +1,9 @@
 /** The view of what Binaryen makes of the module. */
 
 import { linkKeys, textKey } from "../../core/links/keys";
+import { recipeText } from "../../core/optimiser/state";
 import { lazyView } from "../../core/page/lazy";
 import { moduleViews } from "../../core/page/registries";
-import { recipeText } from "./state";
 
 export function installOptimised(): void {
   moduleViews.push({

@@ -1,8 +1,8 @@
 /** Whether two runs came to the same, judged by their values and not by how those are shown. */
 
+import { runBinaryen } from "../../core/optimiser/client";
 import type { Plan } from "../../workers/protocols/requests.generated";
 import type { ComparedValue, Ending } from "../../workers/protocols/runner";
-import { runBinaryen } from "./client";
 import type { Comparison } from "./controller";
 
 export type Verdict = "same" | "different" | "cannot tell" | "not compared";
