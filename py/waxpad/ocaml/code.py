@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
-from waxpad.ocaml.layout import FIELD, listed, unmarked
+from waxpad.ocaml.layout import BREAK, FIELD, WIDTH, listed, unmarked
 from waxpad.ocaml.terms import (
     BLOCK,
     BYTES,
@@ -35,7 +35,7 @@ _ESCAPES = {"\n": "\\n", "\t": "\\t", "\r": "\\r", '"': '\\"', "\\": "\\\\"}
 
 
 class Snippet(NamedTuple):
-    """`type` is None for a statement. `content` is what a new box is made of."""
+    """`type` is None for a statement. `content` is the number that a box or an i64 is made of."""
 
     text: str
     type: str | None
@@ -112,11 +112,18 @@ def new_block(tag: int, fields: Sequence[Snippet]) -> Snippet:
     return Snippet(listed("[block| ", items, "]"), BLOCK, ATOM, strongest(fields))
 
 
+def _operand(code: Snippet, limit: int, binding: int) -> str:
+    """A short operand of another kind stays on one line."""
+    text = code.within(limit)
+    is_whole = code.binding != binding and BREAK in text and len(unmarked(text)) <= WIDTH * 0.6
+    return text.replace(BREAK, " ") if is_whole else text
+
+
 def infix(left: Snippet, operator: str, right: Snippet, binding: int, result: str) -> Snippet:
     # Wax warns of unbracketed mixes with shifts and bitwise operators.
     limits = {BITS: (CAST, CAST), COMPARISON: (SUM, SUM)}.get(binding, (binding, binding - 1))
-    text = f"{left.within(limits[0])} {operator} {right.within(limits[1])}"
-    return Snippet(text, result, binding, strongest((left, right)))
+    first, second = _operand(left, limits[0], binding), _operand(right, limits[1], binding)
+    return Snippet(f"{first}{BREAK}{operator} {second}", result, binding, strongest((left, right)))
 
 
 def cast(code: Snippet, target: str, result: str) -> Snippet:
@@ -128,7 +135,7 @@ def prefix(operator: str, code: Snippet) -> Snippet:
 
 
 def box(code: Snippet, type_: str) -> Snippet:
-    text = f"{{{type_[1:]}| {FIELD}value: {code.text}}}"
+    text = listed(f"{{{type_[1:]}| ", [f"{FIELD}value: {code.text}"], "}")
     return Snippet(text, type_, ATOM, code.effect, content=code)
 
 
@@ -147,6 +154,8 @@ def _narrowed(code: Snippet) -> Snippet:
     """An argument of the runtime: the nearest i32."""
     if code.number is not None:
         return integer(max(-(1 << 31), min(code.number, (1 << 31) - 1)))._replace(type=SMALL)
+    if code.content:
+        return code.content
     return cast(code, SMALL, SMALL) if code.is_small else call("rt_small", [code], SMALL, PURE)
 
 

@@ -18,10 +18,13 @@ WIDTH = 100
 END_ORIGIN = "\x03"
 WRITTEN = "\x07"
 FIELD = "\x08"
+BREAK = "\x0b"
+"""A space before an operator, where a line may break."""
 _INDENT = "    "
 _ORIGIN = re.compile(r"\x01(\d+),(\d+)\x02|\x03")
 _MARKS = re.compile(r"\x01[^\x02]*\x02|[\x03\x04\x06-\x08]")
 _GROUP = re.compile(r"[\x04-\x06]")
+_GROUP_OR_BREAK = re.compile(r"[\x04\x06\x0b]")
 _NAME = re.compile(r'"(?:[^"\\]|\\.)*"|//.*|(?<![\w.\'\x07\x08])([^\W\d][\w\']*)')
 _WRITTEN_NAME = re.compile(r"\x07([\w']+)")
 
@@ -36,7 +39,7 @@ def listed(opening: str, items: Sequence[str], closing: str) -> str:
 
 
 def unmarked(text: str) -> str:
-    return _MARKS.sub("", text).replace("\x05", " ")
+    return _MARKS.sub("", text).replace("\x05", " ").replace(BREAK, " ")
 
 
 def names_read(text: str) -> set[str]:
@@ -64,13 +67,31 @@ def _outer_groups(line: str) -> list[list[int]]:
     return groups
 
 
+def _operator_break(line: str, room: int) -> int | None:
+    """The last break outside every list that leaves the line short enough, but not a stub."""
+    found, depth = None, 0
+    for match in _GROUP_OR_BREAK.finditer(line):
+        depth += (match[0] == "\x04") - (match[0] == "\x06")
+        if depth == 0 and match[0] == BREAK:
+            width = len(unmarked(line[: match.start()]))
+            if width > room:
+                break
+            found = match.start() if width > room // 4 else None
+    return found
+
+
 def _fit(line: str, indent: str, out: list[str]) -> None:
     pending = [(line, indent)]
     while pending:
         line, indent = pending.pop()
         too_long = len(indent) + len(unmarked(line)) > WIDTH and len(indent) < WIDTH // 2
+        if too_long and (cut := _operator_break(line, WIDTH - len(indent))):
+            deeper = indent if line[0] == BREAK else indent + _INDENT
+            pending += [(line[cut:], deeper), (line[:cut], indent)]
+            continue
         groups = _outer_groups(line) if too_long else []
         if not groups:
+            line = line.removeprefix(BREAK).replace(BREAK, " ")
             out.append(indent + _GROUP.sub(lambda mark: " " * (mark[0] == "\x05"), line))
             continue
         cuts = max(groups, key=lambda group: group[-1] - group[0])

@@ -53,7 +53,8 @@ def _length(container: str, measure: Callable[[Snippet], Snippet]) -> Rule:
 
 
 def _byte_count(text: Snippet) -> Snippet:
-    return c.cast(_method("length", BYTES, SMALL).build(0, [text]), "i64_u", INT)
+    count = _method("length", BYTES, SMALL).build(0, [text])
+    return c.cast(count, "i64_u", INT)._replace(content=count)
 
 
 def _add_to_reference(amount: int, codes: list[Snippet]) -> Snippet:
