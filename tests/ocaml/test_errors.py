@@ -46,7 +46,7 @@ def refusal(dump):
         ("(switch* 0 case int 0: 1 case int 0: 2)", "case int 0: 2", "twice"),
         ("(apply f/1 0", "(setglobal", "ends before"),
         ("0)) 1", "1))", "more text"),
-        ('"' + "a" * 10_000 + '"', '"a', "9,999 bytes"),
+        ("(makearray[int]" + " 0" * 10_000 + ")", "(makearray", "9,999 fields"),
     ],
     ids=lambda value: value[:24],
 )

@@ -94,6 +94,19 @@ def test_long_chains_do_not_nest():
     assert on_wasmtime(dump) == (str(count + 2), False)
 
 
+@pytest.mark.slow
+def test_constants_may_be_longer_than_one_wasm_literal():
+    text = "".join(f"{i},\\195\\169" for i in range(4000))
+    numbers = " ".join(map(str, range(10_001)))
+    fields = [
+        PRINT_INT.format(f"(array.get[int] a/1 {index})") for index in (0, 9997, 9998, 10_000)
+    ]
+    dump = f"""(setglobal A! (let (a/1 = (duparray[int] [0: {numbers}]) b/2 = [0: 1 "{text}"])
+        (seq {" ".join(fields)} (apply (field_imm 41 (global Stdlib!)) (field_imm 1 b/2)))))"""
+    expected = "09997999810000" + "".join(f"{i},é" for i in range(4000))
+    assert on_wasmtime(dump) == (expected, False)
+
+
 def test_a_switch_may_have_many_cases():
     cases = " ".join(f"case int {i}: {i * 2}" for i in range(600))
     dump = f"(setglobal A! {PRINT_INT.format(f'(switch* (+ 500 77) {cases})')})"

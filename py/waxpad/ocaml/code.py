@@ -107,9 +107,13 @@ def call(name: str, operands: Sequence[Snippet], result: str | None, effect: int
     return Snippet(text, result, ATOM, strongest(operands, effect))
 
 
+def block_of(items: Sequence[Snippet]) -> Snippet:
+    text = listed("[block| ", [convert(item, VALUE).text for item in items], "]")
+    return Snippet(text, BLOCK, ATOM, strongest(items))
+
+
 def new_block(tag: int, fields: Sequence[Snippet]) -> Snippet:
-    items = [f"{tag} as &i31", *[convert(field, VALUE).text for field in fields]]
-    return Snippet(listed("[block| ", items, "]"), BLOCK, ATOM, strongest(fields))
+    return block_of([integer(tag), *fields])
 
 
 def _operand(code: Snippet, limit: int, binding: int) -> str:

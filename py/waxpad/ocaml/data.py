@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
 from waxpad.ocaml import analysis, functions, integers, primitives
 from waxpad.ocaml import code as c
 from waxpad.ocaml import terms as t
 from waxpad.ocaml.code import Snippet
 from waxpad.ocaml.layout import WRITTEN
+from waxpad.ocaml.parse import MAX_ITEMS
 from waxpad.ocaml.writer import DROP, Goal, binding, marked, placeholder
 
 if TYPE_CHECKING:
@@ -29,13 +31,31 @@ def use(out: Lowering, term: t.Use | t.Global) -> Snippet:
     return Snippet(item.name, item.type)
 
 
-def constant(_: Lowering, term: t.Constant) -> Snippet:
+def constant(out: Lowering, term: t.Constant) -> Snippet:
     value = term.value
     if isinstance(value, int):
         if isinstance(term, t.BoxedInteger):
             return c.box(c.integer(value), term.type)
         return c.character(value) if isinstance(term, t.Character) else c.integer(value)
-    return c.floating(value) if isinstance(value, float) else c.string(value)
+    if isinstance(value, float):
+        return c.floating(value)
+    if len(value) <= MAX_ITEMS:
+        return c.string(value)
+    return _in_pieces(out, term, t.BYTES, value, c.string)
+
+
+def _in_pieces(
+    out: Lowering, term: t.Term, type_: str, items: Any, literal: Callable[[Any], Snippet]
+) -> Snippet:
+    """A constant that is too long for one literal, and so is filled in as the program starts."""
+    name = out.module.names.for_module("constant")
+    blank = f"[{type_[1:]}| {placeholder(t.SMALL if type_ == t.BYTES else t.VALUE)}; {len(items)}]"
+    out.module.define(name, [marked(f"const {name}: {type_} = {blank};", term)], -1)
+    for start in range(0, len(items), MAX_ITEMS):
+        piece = items[start : start + MAX_ITEMS]
+        source = literal(piece).text
+        out.module.preamble.append(f"{name}.copy({start}, {source}, 0, {len(piece)});")
+    return Snippet(name, type_)
 
 
 def _hoisted(out: Lowering, code: Snippet, term: t.Term) -> Snippet:
@@ -48,7 +68,10 @@ def _hoisted(out: Lowering, code: Snippet, term: t.Term) -> Snippet:
 def _literal(out: Lowering, term: t.Term) -> Snippet:
     """A constant expression. A long list is cut into several globals, so that it does not nest."""
     if isinstance(term, t.MakeBlock):
-        code = c.new_block(term.tag, [_literal(out, field) for field in term.fields])
+        fields = [_literal(out, field) for field in term.fields]
+        if len(fields) > MAX_ITEMS:
+            return _in_pieces(out, term, t.BLOCK, [c.integer(term.tag), *fields], c.block_of)
+        code = c.new_block(term.tag, fields)
     elif isinstance(term, t.Cells):
         code = _literal(out, term.tail)
         for count, head in enumerate(reversed(term.heads)):

@@ -27,6 +27,7 @@ class Module:
         self.definitions: dict[str, Definition] = {}
         self.derived: dict[tuple[object, str], str] = {}
         self.top_level_functions: list[str] = []
+        self.preamble: Lines = []  # runs before the top-level code
         self.fields: dict[tuple[t.Function, t.Variable], str] = {}
         # Outer definitions choose first, so they keep their own names.
         for variable in sorted(variables, key=lambda variable: not variable.runs_once):
@@ -66,6 +67,7 @@ class Module:
 
     def assemble(self, body: Lines) -> str:
         """The whole text, with only what the program uses. `body` is the top-level code."""
+        body = self.preamble + body
         self.define("main", ["#[export]", "fn main() {", body, "}"], 1 << 62)
         kept: dict[str, str] = {}
         self._reach("main", kept)

@@ -100,7 +100,6 @@ class _Builder:
 
     def string(self, text: Token) -> t.Term:
         value = literals.unquoted(text, self.start, self.end)
-        self.at_most(MAX_ITEMS, len(value), "bytes")
         return self.placed(t.Constant(value), 1)
 
     def float_array(self, text: Token) -> t.Term:
@@ -110,7 +109,8 @@ class _Builder:
         return self.make_block(int(opening.strip("[:")), list(fields), True)
 
     def make_block(self, tag: int, fields: list[t.Term], is_constant: bool) -> t.Term:
-        self.at_most(MAX_ITEMS, len(fields), "fields")
+        if not is_constant:
+            self.at_most(MAX_ITEMS, len(fields), "fields")
         if tag == 0 and len(fields) == 2:
             head, tail = fields
             if isinstance(tail, t.Cells) and tail.is_constant == is_constant:
