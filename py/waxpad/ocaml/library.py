@@ -23,6 +23,40 @@ _WORD = re.compile(r"(?<![\w.'])[A-Za-z_]\w*")
 _MODULES = ("Stdlib", "CamlinternalMod")
 _OPERATORS = {"^": "concat", "@": "append"}
 _NEVER_RETURN = ("stdlib_failwith", "stdlib_invalid_arg", "stdlib_exit")
+# Exports that only the host uses, by the text of the items that call for them.
+_COMPANIONS = {'"wasi_snapshot_preview1"': "rt_wasi_memory", "fn rt_put(": "rt_flush_channels"}
+ALIASES = {
+    "makearray[gen]": "rt_tag_array",
+    "caml_alloc_dummy_float": "caml_alloc_dummy",
+    "caml_make_vect": "caml_array_make",
+    "caml_make_float_vect": "caml_floatarray_create",
+    "caml_array_create_float": "caml_floatarray_create",
+    **{
+        f"caml_floatarray_{x}": f"caml_array_{x}" for x in ("make", "sub", "append", "blit", "fill")
+    },
+    "caml_floatarray_get": "rt_array_get",
+    "caml_floatarray_set": "rt_array_set",
+    # Only Random's state can be made: see random.wax.
+    **{
+        f"Bigarray.{safety}{access}[generic,unknown]": f"rt_array_{access}"
+        for safety in ("", "unsafe_")
+        for access in ("get", "set")
+    },
+    "caml_blit_string": "caml_blit_bytes",
+    "caml_md5_bytes": "caml_md5_string",
+    "caml_ml_output_bytes": "caml_ml_output",
+    "caml_get_current_callstack": "caml_get_exception_raw_backtrace",
+    **{
+        f"sys.constant_{name}": f"rt_sys_{name}"
+        for name in ("backend_type", "word_size", "int_size", "max_wosize")
+    },
+    "sys.constant_ostype_unix": "rt_sys_true",
+    "sys.constant_ostype_win32": "rt_sys_false",
+    "sys.constant_ostype_cygwin": "rt_sys_false",
+    "sys.constant_big_endian": "rt_sys_false",
+    "caml_sys_const_naked_pointers_checked": "rt_sys_false",
+}
+"""The primitives and externals that a function of another name implements."""
 _FEATURES = (
     (r"send(self|cache)?|CamlinternalOO|Stdlib__Oo", "Objects are"),
     (r"caml_domain_spawn|caml_ml_condition_wait", "Parallel domains are"),
@@ -69,6 +103,7 @@ def runtime() -> dict[str, Item]:
     items = {}
     for match in found:
         words = _WORD.findall(_NOT_CODE.sub("", match[0]))
+        words += [name for sign, name in _COMPANIONS.items() if sign in match[0]]
         needs = frozenset([word for word in words if word in names or word.startswith("apply_")])
         parameters = None if match[2] is None else tuple(re.findall(r": ([^,\s]+)", match[2]))
         items[match[1]] = Item(match[1], match[0].rstrip(), needs, parameters, match[3] or match[4])

@@ -23,6 +23,7 @@ MAX_ITEMS = 9_999
 """Browsers refuse an `array.new_fixed` of over 10,000 elements, and a block also has a tag."""
 
 _NESTED_CELLS = 3
+_FLOAT_ARRAY_TAG = 254
 _TYPES = {"[int]": t.INT, "[float]": t.FLOAT}
 _ATTRIBUTE = re.compile(
     r"stub|is_a_functor|(always|never|hint)_(inline|specialise|local)|tail_mod_cons|error_poll"
@@ -103,7 +104,9 @@ class _Builder:
         return self.placed(t.Constant(value), 1)
 
     def float_array(self, text: Token) -> t.Term:
-        return self.make_block(0, [self.float_(item) for item in text[2:-2].split()], True)
+        return self.make_block(
+            _FLOAT_ARRAY_TAG, [self.float_(item) for item in text[2:-2].split()], True
+        )
 
     def block(self, opening: Token, *fields: t.Term) -> t.Term:
         return self.make_block(int(opening.strip("[:")), list(fields), True)
@@ -260,6 +263,12 @@ class _Builder:
             if name == "setfield_ptr(root-init)" and len(arguments) == 2:
                 module.index = index
                 return self.placed(t.Publish(module, arguments[1]))
+        if name.startswith("makearray") and arguments:
+            if name.endswith("[float]"):
+                index = _FLOAT_ARRAY_TAG
+            elif name.endswith("[gen]"):  # Its tag depends on what the elements turn out to be.
+                untagged = self.make_block(0, arguments, False)
+                return self.placed(t.Primitive("makearray[gen]", 0, [untagged]))
         name = re.sub(
             r"\(\w+-init\)|\[(gen|addr|int|float)\]$|(?<=duprecord)\s.*", "", name, flags=re.S
         )

@@ -105,8 +105,7 @@ _IN_RUNTIME = {
         for safety in ("", "unsafe_")
         for bits in ("", 16, 32, 64)
     },
-    "caml_make_vect": ("caml_array_make", c.ACTS),
-    "caml_alloc_dummy_float": ("caml_alloc_dummy", c.ACTS),
+    **{name: (function, c.ACTS) for name, function in library.ALIASES.items()},
     **effects.IN_RUNTIME,
 }
 
