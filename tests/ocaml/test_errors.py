@@ -20,9 +20,9 @@ def refusal(dump):
     ("term", "place", "words"),
     [
         ("(apply (field_imm 19 (global Stdlib__List!)) 0 0)", "(field_imm 19", "`List.map`"),
-        ("(field_imm 1 (global Stdlib__Printf!))", "(field_imm 1", "`Printf.printf`"),
-        ("(field_imm 54 (global Stdlib!))", "(field_imm 54", "`Stdlib.read_line`"),
-        ("(field_imm 900 (global Stdlib!))", "(field_imm 900", "OCaml 5.3"),
+        ("(apply (field_imm 1 (global Stdlib__Printf!)) 0)", "(field_imm 1", "`Printf.printf`"),
+        ("(apply (field_imm 54 (global Stdlib!)) 0)", "(field_imm 54", "`Stdlib.read_line`"),
+        ("(apply (field_imm 900 (global Stdlib!)) 0)", "(field_imm 900", "position 900"),
         ("(apply f/1 (global Helpers!))", "(global", "`Helpers`"),
         ("(send f/1 109)", "(send", "Objects"),
         ("(Bigarray.get[float64,C] f/1 0)", "(Bigarray", "Bigarrays"),
@@ -59,8 +59,8 @@ def test_refusal_names_the_thing_at_its_place(term, place, words):
 
 def test_each_missing_value_is_listed_once():
     fields = " ".join(f"(field_imm {n} (global Stdlib__List!))" for n in (19, 0, 19))
-    messages = [found.message for found in refusal(f"(setglobal A! (makeblock 0 {fields}))")]
-    assert messages == ["`List.map` is not supported.", "`List.length` is not supported."]
+    messages = [found.message for found in refusal(f"(setglobal A! (apply {fields}))")]
+    assert messages == ["`List.map` is not in this dump.", "`List.length` is not in this dump."]
 
 
 @pytest.mark.parametrize("text", ["", "  \n", "let () = print_int (1 + 2)"])

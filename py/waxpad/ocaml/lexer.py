@@ -14,7 +14,7 @@ _ENDS = r"(?![^\s()\[\]])"
 _TOKEN = re.compile(
     rf"""\s*(?:
       (?P<GLOBAL>\(global\s+[^\s()!]+!\s*\))
-    | (?P<_EVENT>\((?:before|after|funct-body|pseudo)\s
+    | (?P<_EVENT>\((?:before|after|funct-body|pseudo|module-defn\([^\s()]+\))\s
         (?:<unknown\ location>|[^\n]{{1,400}}?\(-?[0-9]+\)(?:<ghost>)?:-?[0-9]+--?[0-9]+))
     | (?P<shape>\({_KIND}(?:,{_KIND})*\))
     | (?P<_OPEN>\() | (?P<_CLOSE>\)) | (?P<_BLOCK_END>\]) | (?P<_COMMA>,)
@@ -57,7 +57,7 @@ class _Bracket(Record):
     items: int = 0
 
 
-def _dump_start(text: str) -> int:
+def dump_start(text: str) -> int:
     """Where the term begins, below any warnings. These quote source lines after a `|`."""
     for unit in _UNIT_START.finditer(text):
         line_start = text.rfind("\n", max(unit.start() - 200, 0), unit.start()) + 1
@@ -77,11 +77,11 @@ def _dump_start(text: str) -> int:
     )
 
 
-def tokens(text: str) -> Iterator[Token]:
-    position = _dump_start(text)
+def tokens(text: str, position: int, limit: int) -> Iterator[Token]:
+    """Those of the one unit between these two places."""
     brackets: list[_Bracket] = []
     previous = ""
-    while match := _TOKEN.match(text, position):
+    while match := _TOKEN.match(text, position, limit):
         kind = match.lastgroup or ""
         start, position = match.span(kind)
         value = match[kind]
@@ -91,7 +91,7 @@ def tokens(text: str) -> Iterator[Token]:
             what = "This string is not closed." if value[0] == '"' else None
             raise malformed(what or f"{shown(value)} is not Lambda.", start, position)
         if kind == "_OPEN" and previous not in _BEFORE_LIST:
-            head = _HEAD.match(text, position)
+            head = _HEAD.match(text, position, limit)
             if head is None:
                 raise malformed("Expected the name of an operation after `(`.", start, position)
             value, position = head[1], head.end()
@@ -108,7 +108,7 @@ def tokens(text: str) -> Iterator[Token]:
         elif kind in ("_CLOSE", "_BLOCK_END"):
             brackets.pop()
         if not brackets:
-            if not _MORE_WARNINGS.match(text, position):
+            if not _MORE_WARNINGS.match(text, position, limit):
                 extra = len(text) - len(text[position:].lstrip())
                 raise malformed("The dump has ended, but more text follows.", extra, extra + 1)
             return

@@ -8,9 +8,7 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from waxpad.base.diagnostics import Diagnostic
 from waxpad.ocaml import terms as t
-from waxpad.ocaml.errors import OCAML_VERSION, shown, unsupported
 
 _FOLDER = os.path.dirname(__file__)
 _ITEM = re.compile(
@@ -57,17 +55,6 @@ ALIASES = {
     "caml_sys_const_naked_pointers_checked": "rt_sys_false",
 }
 """The primitives and externals that a function of another name implements."""
-_FEATURES = (
-    (r"send(self|cache)?|CamlinternalOO|Stdlib__Oo", "Objects are"),
-    (r"caml_domain_spawn|caml_ml_condition_wait", "Parallel domains are"),
-    (r"[Bb]igarray\..*|caml_ba_\w+|Stdlib__Bigarray", "Bigarrays are"),
-    (
-        r"(Int32|Int64|Nativeint)\..*|compare_bints|\w*(int32|int64|nativeint)\w*",
-        "Boxed integers are",
-    ),
-    (r"region|exclave|\w*(local|unbox|mixed|ufloat)\w*", "Unboxed and local layouts are"),
-)
-_ONLY_STDLIB = "Only Stdlib's top-level values and some externals are built in"
 
 
 class Item(NamedTuple):
@@ -111,54 +98,22 @@ def runtime() -> dict[str, Item]:
 
 
 @cache
-def _module_fields() -> dict[str, list[str]]:
+def module_fields() -> dict[str, list[str]]:
     rows = [line.split() for line in _read("stdlib_names.txt").splitlines()]
     return {row[0]: row[1:] for row in rows}
 
 
-def _field_name(term: t.Global) -> str | None:
-    fields = _module_fields().get(term.name, [])
+def field_name(term: t.Global) -> str | None:
+    fields = module_fields().get(term.name, [])
     return fields[term.index] if term.index is not None and term.index < len(fields) else None
 
 
 def lookup(term: t.Global) -> Item | None:
     if term.index is None:
         return runtime().get(term.name) if term.name[:1].isupper() else None
-    name = _field_name(term) if term.name in _MODULES else None
+    name = field_name(term) if term.name in _MODULES else None
     if name is None:
         return None
     if name[0].isupper():
         return runtime().get(name)
     return runtime().get(f"{term.name.lower()}_{_OPERATORS.get(name, name)}")
-
-
-def _feature(name: str) -> str | None:
-    return next((words for pattern, words in _FEATURES if re.fullmatch(pattern, name)), None)
-
-
-def missing_global(term: t.Global) -> Diagnostic:
-    module, field = term.name.removeprefix("Stdlib__"), _field_name(term)
-    hint = f"{_ONLY_STDLIB}: define what you need in your own file."
-    if feature := _feature(term.name):
-        message = f"{feature} not supported ({shown(f'{module}.{field}' if field else module)})."
-        return unsupported(message, term.start, term.end)
-    if field:
-        message = f"{shown(f'{module}.{field}')} is not supported."
-        if module == "Stdlib":
-            hint = "A program here has no files and no input; it can only print."
-        elif module in ("Printf", "Format"):
-            hint = "Print with `print_string`, `print_int`, `print_float` and the like."
-    elif term.index is not None and term.name in _module_fields():
-        message = f"{shown(module)} has no value at position {term.index} in OCaml {OCAML_VERSION}."
-        hint = "Dumps name library values by position, so the version of OCaml must match."
-    else:
-        message = f"The module {shown(module)} is not supported."
-    return unsupported(message, term.start, term.end, hint)
-
-
-def missing_primitive(term: t.Primitive) -> Diagnostic:
-    if feature := _feature(term.name):
-        return unsupported(f"{feature} not supported ({shown(term.name)}).", term.start, term.end)
-    message = f"The primitive or external {shown(term.name)} is not supported."
-    hint = f"{_ONLY_STDLIB}, as OCaml {OCAML_VERSION} prints them."
-    return unsupported(message, term.start, term.end, hint)

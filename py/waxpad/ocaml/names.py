@@ -7,7 +7,7 @@ from waxpad.syntax.lexer import KEYWORDS
 
 _RESERVED = """
     any array eq extern f32 f64 func i16 i31 i32 i64 i8 main resume struct switch toplevel v128 self
-    captured call
+    captured call start_library
 """
 _GENERATED = re.compile(r"(apply|closure|code|curry|partial|call)(_[0-9]+)+")
 _SYMBOL_NAMES = """

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from lark import Lark, Token, UnexpectedToken
 
 from waxpad.base.diagnostics import CompileError
-from waxpad.ocaml import effects, literals
+from waxpad.ocaml import effects, literals, recursive_values
 from waxpad.ocaml import terms as t
 from waxpad.ocaml.errors import ambiguous, malformed, over_limit, shown
 from waxpad.ocaml.lexer import tokens
@@ -30,7 +30,8 @@ _ATTRIBUTE = re.compile(
     r"|tailcall|\w+\(\w+\)"
 )
 _INDEXED = re.compile(
-    r"make(block|mutable)|field_(imm|int|mut)|(set)?floatfield(\(.*\))?|setfield_(imm|ptr)(\(.*\))?"
+    r"make(block|mutable)|field(_imm|_int|_mut)?|(set)?floatfield(\(.*\))?"
+    r"|setfield_(imm|ptr)(\(.*\))?"
 )
 _OFFSET = re.compile(r"(-?[0-9]+)\+|\+:=(-?[0-9]+)")
 _EXPECTED = (
@@ -85,6 +86,9 @@ class _Builder:
         use.start, use.end = _span(name)
         return use
 
+    def name(self, name: Token) -> t.Term:
+        return self.placed(t.Pruned(), 1) if name == "_" else self.use(name)
+
     def integer(self, text: Token) -> t.Term:
         if text[-1].isalpha():
             return self.placed(t.BoxedInteger(*literals.boxed(text, self.start, self.end)), 1)
@@ -132,7 +136,8 @@ class _Builder:
         return self.placed(t.MakeBlock(tag, fields, is_constant))
 
     def global_(self, text: Token) -> t.Term:
-        return self.placed(t.Global(re.split("[/!]", text.split()[1])[0]), 1)
+        name, _, stamp = text.split()[1].partition("!")[0].partition("/")
+        return self.placed(t.Global(name, is_predefined=bool(stamp)), 1)
 
     def unit(self, *parts: Any) -> Any:
         return parts[-1]
@@ -153,13 +158,15 @@ class _Builder:
 
     def function(self, *parts: Any) -> t.Term:
         *parameters, body = parts
+        attributes = []
         while len(parameters) > 1 and _ATTRIBUTE.fullmatch(parameters[-1].spelling):
             attribute = parameters.pop()
+            attributes.append(attribute.spelling)
             if not parameters[0].has_id:
                 message = f"{shown(attribute.spelling)} may be a parameter or an attribute here."
                 raise CompileError([ambiguous(message, attribute.start, attribute.end)])
         self.at_most(MAX_ARITY, len(parameters), "parameters")
-        return self.placed(t.Function(parameters, body))
+        return self.placed(t.Function(parameters, body, tuple(attributes)))
 
     def tupled(self, *parameters: t.Variable) -> tuple[t.Variable, ...]:
         return parameters
@@ -189,13 +196,12 @@ class _Builder:
 
     seq = let
 
-    def recursive(self, name: Token, value: t.Term) -> tuple[t.Variable, t.Function]:
-        if not isinstance(value, t.Function):
-            raise malformed("Since OCaml 5.2, `letrec` binds only functions.", *_span(name))
+    def recursive(self, name: Token, value: t.Term) -> tuple[t.Variable, t.Term]:
         return _variable(name), value
 
     def letrec(self, *parts: Any) -> t.Term:
-        return self.steps_before([self.placed(t.LetRec(list(parts[:-1])))], parts[-1])
+        steps = recursive_values.steps_for(list(parts[:-1]), self.placed)
+        return self.steps_before(steps, parts[-1])
 
     def case(self, label: Token, body: t.Term) -> t.Term:
         _, sort, number = label[:-1].split()
@@ -252,12 +258,15 @@ class _Builder:
             number = first.value if isinstance(first, t.Constant) else None
             if not isinstance(number, int) or number < 0:
                 raise malformed(f"Expected a number after `{name}`.", *_span(head))
-            index = number
+            # Before 5.0 a dump does not say whether the field can change.
+            name, index = "field_mut" if name == "field" else name, number
+        elif size := re.fullmatch("duprecord .* ([0-9]{1,4})", name):
+            index = int(size[1])
         elif offset := _OFFSET.fullmatch(name):
             index = literals.integer(offset[1] or offset[2], *_span(head))
             name = "offset" if offset[1] else "+:="
         module = arguments[0] if arguments else None
-        if isinstance(module, t.Global) and module.index is None:
+        if isinstance(module, t.Global) and module.index is None and not module.is_predefined:
             if name.startswith("field_") and len(arguments) == 1:
                 return self.placed(t.Global(module.name, index))
             if name == "setfield_ptr(root-init)" and len(arguments) == 2:
@@ -273,7 +282,10 @@ class _Builder:
             r"\(\w+-init\)|\[(gen|addr|int|float)\]$|(?<=duprecord)\s.*", "", name, flags=re.S
         )
         if name in ("makeblock", "makemutable", "makearray", "makearray_imm"):
-            return self.make_block(index, arguments, False)
+            block = self.make_block(index, arguments, False)
+            if isinstance(block, t.MakeBlock):
+                block.may_be_module = (name, index) == ("makeblock", 0)
+            return block
         if name in ("&&", "||") and len(arguments) == 2:
             left, right = arguments
             decided = self.placed(t.Constant(int(name == "||")))
@@ -311,7 +323,7 @@ def _unexpected(error: UnexpectedToken, text: str) -> Exception:
     return malformed(f"Expected {' or '.join(wanted)}, but found {found}.", start, end)
 
 
-def parse(text: str) -> t.Term:
+def parse(text: str, start: int, end: int) -> t.Term:
     session = _parser().parse_interactive()
     # Terms are built as each rule is reduced, so no tree as deep as the brackets ever exists.
     settings = session.parser_state.parse_conf
@@ -322,7 +334,7 @@ def parse(text: str) -> t.Term:
         for rule, to_tree in callbacks.items()
     }
     try:
-        for token in tokens(text):
+        for token in tokens(text, start, end):
             session.feed_token(token)
         program: t.Term = session.feed_token(Token("$END", "")).children[0]
     except UnexpectedToken as error:

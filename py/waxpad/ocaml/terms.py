@@ -7,7 +7,7 @@ tree is only as deep as the program is really nested.
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import dataclass_transform
+from typing import Self, TypeGuard, dataclass_transform
 
 INT, FLOAT, VALUE, BLOCK, BYTES = "i64", "f64", "&eq", "&block", "&bytes"
 """The Wax types in which an OCaml value is held."""
@@ -16,6 +16,9 @@ SMALL = "i32"
 INTEGERS = (INT, SMALL)
 NUMBERS = (*INTEGERS, FLOAT)
 INT32, INT64, NATIVEINT = "&int32", "&int64", "&nativeint"
+
+EXCEPTION_TAG = 248
+FIELD_READS = ("field_imm", "field_int", "field_mut")
 
 TUPLE = "tuple/0"
 """The parameter that a tupled function is given, to take apart."""
@@ -33,6 +36,11 @@ class Term(Record):
     start: int = field(init=False)
     end: int = field(init=False)
     depth: int = field(init=False)
+
+    def at(self, other: "Term") -> Self:
+        """Take the place of another term in the dump."""
+        self.start, self.end, self.depth = other.start, other.end, other.depth
+        return self
 
     def children(self) -> "Sequence[Term]":
         """The terms in the fields that it is made with, in order."""
@@ -103,13 +111,20 @@ class Global(Term):
 
     name: str
     index: int | None = None
-    variable: Variable | None = None  # for a value of the dumped module itself
+    is_predefined: bool = False
+    is_published: bool = False  # a value of the dumped module itself, which `variable` then holds
+    variable: Variable | None = None
+
+
+class Pruned(Term):
+    """`_`, which stands for a part of the library that the program does not reach."""
 
 
 class MakeBlock(Term):
     tag: int
     fields: list[Term]
     is_constant: bool
+    may_be_module: bool = False  # immutable, and with the tag 0
 
 
 class Cells(Term):
@@ -138,6 +153,7 @@ class Function(Term):
 
     parameters: list[Variable]
     body: Term
+    attributes: tuple[str, ...] = ()
     variable: Variable | None = None
     parent: "Function | None" = field(default=None, init=False)
     free: dict[Variable, None] = field(default_factory=dict)  # an ordered set
@@ -241,6 +257,10 @@ class Publish(Term):
 
     def children(self) -> Sequence[Term]:
         return (self.value,)
+
+
+def reads_field(term: Term) -> TypeGuard[Primitive]:
+    return isinstance(term, Primitive) and term.name in FIELD_READS and len(term.arguments) == 1
 
 
 def results(body: Term) -> list[Term]:

@@ -1,0 +1,122 @@
+"""Copies the term of a value that is reached, making each field of a module a direct use."""
+
+from collections import deque
+from typing import Any
+
+from waxpad.ocaml import library
+from waxpad.ocaml import terms as t
+from waxpad.ocaml.errors import shown
+from waxpad.ocaml.linking import missing
+from waxpad.ocaml.linking.values import Evaluator, Value
+
+
+def _built_in(term: t.Term) -> t.Global | None:
+    """What the runtime defines, such as an exception that it raises, gets no second definition."""
+    if isinstance(term, t.MakeBlock) and term.tag == t.EXCEPTION_TAG and term.fields:
+        path = getattr(term.fields[0], "value", None)
+        name = path.decode("latin-1") if isinstance(path, bytes) else ""
+        item = library.runtime().get(name.rpartition(".")[2])
+        if item and name.startswith("Stdlib.") and f'"{name}"' in item.text:
+            return t.Global(item.name, is_predefined=True)
+    elif isinstance(term, t.Global) and not term.is_published and library.lookup(term):
+        return t.Global(term.name, term.index, term.is_predefined)
+    return None
+
+
+class Definition:
+    """`needs` has each value that the term names, with the alias through which it does."""
+
+    def __init__(self, value: Value, evaluator: Evaluator, variables: dict[Value, t.Variable]):
+        self.needs: list[Value] = []
+        self.mentions: list[Value] = []  # named in the dump, but not needed to run
+        self.missing: list[missing.Missing] = []
+        self._value, self._evaluator, self._variables = value, evaluator, variables
+        self._locals: dict[t.Variable, t.Variable] = {}
+        self._site = value.site._replace(scope=value.site.scope.new_child())
+        self._parts = {part.term: part for part in value.parts or ()}
+        self.variable = self._variable_for(value)
+        self.term = self._copy(value.term)
+
+    def _variable_for(self, value: Value) -> t.Variable:
+        if value not in self._variables:
+            binder, place = value.binder, value.binder or value.term
+            *path, last = value.name.split(".", value.site.prefix.count("."))
+            variable = t.Variable("_".join([*path, last]) + "/0", t.VALUE, place.start, place.end)
+            if binder:
+                variable.type, variable.binds = binder.type, binder.binds
+            self._variables[value] = variable
+        return self._variables[value]
+
+    def _use(self, alias: Value, term: t.Term) -> t.Term:
+        target = alias.target
+        if isinstance(target.term, t.Pruned):
+            name = library.field_name(term) if isinstance(term, t.Global) else None
+            what = shown(target.site.prefix + name) if name else "A value of the library"
+            self.missing.append(missing.left_out(what, term))
+            return term
+        is_linked = isinstance(target.term, t.Global) and self._evaluator.unit_of(target.term)
+        if not (is_linked or (target.binder and target.binder.mutable)) and (
+            built_in := _built_in(target.term)
+        ):
+            self.mentions.append(alias)
+            return built_in.at(term)
+        self.needs.append(alias)
+        variable = self._variable_for(target)
+        use = t.Use(variable.as_used).at(term)
+        use.variable = variable
+        return use
+
+    def _copy(self, term: t.Term) -> t.Term:
+        if alias := self._parts.get(term) or self._evaluator.known(term, self._site):
+            return self._use(alias, term)
+        if isinstance(term, t.Global) and not term.is_published:
+            if self._evaluator.unit_of(term):
+                return self._field_at_run_time(term)
+            if not library.lookup(term):
+                self.missing.append(missing.global_(term))
+        elif isinstance(term, t.Primitive) and (found := missing.primitive(term)):
+            self.missing.append(found)
+        elif isinstance(term, t.Pruned):
+            self.missing.append(missing.left_out("A value of the library", term))
+        copy = object.__new__(type(term))
+        if isinstance(term, t.Block):
+            steps = [self._copy(step) for step in term.steps if not self._is_alias(step)]
+            return t.Block(deque(steps), self._copy(term.result)).at(term)
+        if isinstance(term, t.Publish):
+            place = t.Global(term.place.name, term.place.index).at(term.place)
+            return t.Publish(place, self._copy(term.value)).at(term)
+        for name, part in vars(term).items():
+            setattr(copy, name, self._copied(part))
+        return copy
+
+    def _copied(self, part: Any) -> Any:
+        if isinstance(part, t.Term):
+            return self._copy(part)
+        if isinstance(part, t.Variable):
+            if part not in self._locals:
+                fresh = t.Variable(part.spelling, part.type, part.start, part.end, part.binds)
+                self._locals[part] = fresh
+            return self._locals[part]
+        if isinstance(part, list | deque | tuple):
+            return type(part)([self._copied(item) for item in part])
+        return dict(part) if isinstance(part, dict) else part
+
+    def _is_alias(self, step: t.Term) -> bool:
+        """A coercion names the module that it takes apart, which would keep all of it."""
+        if not isinstance(step, t.Let) or step.variable.mutable:
+            return False
+        alias = self._evaluator.known(step.value, self._site)
+        if alias is None or not (alias.target.fields is not None or not step.variable.uses):
+            return False
+        self._site.scope[step.variable] = alias
+        self.mentions.append(alias)
+        return True
+
+    def _field_at_run_time(self, term: t.Global) -> t.Term:
+        whole = t.Global(term.name).at(term)
+        module = self._evaluator.known(whole, self._site)
+        assert module is not None and term.index is not None
+        if module.target.fields is not None:
+            self.missing.append(missing.no_such_field(term))
+            return term
+        return t.Primitive("field_imm", term.index, [self._use(module, term)]).at(term)

@@ -1,0 +1,96 @@
+"""What is said of a primitive, a module or a value that the program reaches and we do not have."""
+
+import re
+from typing import NamedTuple
+
+from waxpad.base.diagnostics import Diagnostic
+from waxpad.ocaml import library, primitives
+from waxpad.ocaml import terms as t
+from waxpad.ocaml.errors import OCAML_VERSION, arguments, damaged, shown, unsupported
+
+_WHOLE_DUMP = "`waxpad prog.ml -f lambda -o prog.lambda` makes a dump that has all that it needs."
+_FEATURES = (
+    (r"send(self|cache)?|CamlinternalOO|Stdlib__Oo|caml_\w*(oo_id|public_method)", "Objects are"),
+    (r"caml_domain_spawn|caml_ml_condition_wait", "Parallel domains are"),
+    (r"[Bb]igarray\..*|caml_ba_\w+|Stdlib__Bigarray", "Bigarrays are"),
+    (r"caml_(output_value|input_value|marshal)\w*|Stdlib__Marshal", "Marshalling is"),
+    (r"caml_(gc|final|memprof|get_minor)_\w+|Stdlib__Gc", "Control of the garbage collector is"),
+    (r"caml_(weak|ephe)_\w+|Stdlib__(Weak|Ephemeron)", "Weak pointers are"),
+    (r"region|exclave|(?!caml_)\w*(local|unbox|mixed|ufloat)\w*", "Unboxed and local layouts are"),
+)
+_EXTERNALS = (
+    (r"caml_output_value_(to_string|to_bytes)", r"Marshal.\1"),
+    (r"caml_output_value", "Marshal.to_channel"),
+    (r"caml_input_value", "Marshal.from_channel"),
+    (r"caml_gc_compaction", "Gc.compact"),
+    (r"caml_gc_(\w+)", r"Gc.\1"),
+    (r"caml_final_register", "Gc.finalise"),
+    (r"caml_sys_system_command", "Sys.command"),
+    (r"caml_sys_read_directory", "Sys.readdir"),
+    (r"caml_sys_(file_exists|is_directory|remove|rename|chdir|mkdir|rmdir|getcwd)", r"Sys.\1"),
+)
+"""A program calls an external directly, so its dump has the name in C, not the one in OCaml."""
+
+
+class Missing(NamedTuple):
+    """`found` is for the user's own term. `reason` is the hint when the library's has the fault."""
+
+    found: Diagnostic
+    reason: str
+
+    def through(self, name: str, call: t.Term) -> Diagnostic:
+        return unsupported(f"{shown(name)} is not supported.", call.start, call.end, self.reason)
+
+
+def _feature(name: str) -> str:
+    found = [words for pattern, words in _FEATURES if re.fullmatch(pattern, name)]
+    return f"{found[0]} not supported" if found else ""
+
+
+def primitive(term: t.Primitive) -> Missing | None:
+    arity, name = primitives.arity(term.name), shown(term.name)
+    if arity == len(term.arguments):
+        return None
+    if arity is not None:
+        message = f"{name} takes {arguments(arity)}."
+        return Missing(damaged(message, term.start, term.end), f"It is damaged: {message}")
+    feature = _feature(term.name)
+    reason = f"It needs {name}" + (f". {feature}." if feature else ", which the runtime lacks.")
+    for pattern, template in _EXTERNALS:
+        if match := re.fullmatch(pattern, term.name):
+            message, hint = f"`{match.expand(template)}` is not supported.", reason
+            break
+    else:
+        message = f"The primitive or external {name} is not supported."
+        hint = "Code in C cannot be linked, and the runtime has only part of OCaml's own."
+        if feature:
+            message, hint = f"{feature} ({name}).", ""
+    return Missing(unsupported(message, term.start, term.end, hint or None), reason)
+
+
+def left_out(name: str, term: t.Term) -> Missing:
+    message = f"{name} is not in this dump."
+    found = unsupported(message, term.start, term.end, _WHOLE_DUMP)
+    return Missing(found, f"It needs {name}, which is not in this dump. {_WHOLE_DUMP}")
+
+
+def global_(term: t.Global) -> Missing:
+    """For a module that is not in the text, or a value of it that is not built in."""
+    module, field = term.name.removeprefix("Stdlib__"), library.field_name(term)
+    name = shown(f"{module}.{field}") if field else f"The module {shown(module)}"
+    if feature := _feature(term.name):
+        message = f"{feature} ({name.removeprefix('The module ')})."
+        return Missing(unsupported(message, term.start, term.end), message)
+    if not field and term.index is not None and term.name in library.module_fields():
+        return no_such_field(term)
+    return left_out(name, term)
+
+
+def no_such_field(term: t.Global) -> Missing:
+    module = shown(term.name.removeprefix("Stdlib__"))
+    message = f"{module} has no value at position {term.index}."
+    hint = (
+        "Dumps name values by position, so all units must come from one version of OCaml;"
+        f" a lone one is read as {OCAML_VERSION}."
+    )
+    return Missing(unsupported(message, term.start, term.end, hint), f"{message} {hint}")
