@@ -2,12 +2,13 @@
 
 import os
 import platform
+import shutil
 from contextlib import ExitStack
 from statistics import median
 
 from playwright.sync_api import sync_playwright
 
-from tests.bench import binaries, interpreter, marking, measures, shared_links, wat_edits
+from tests.bench import binaries, interpreter, marking, measures, ocaml, shared_links, wat_edits
 from tests.bench.measures import Bench
 from tests.bench.sites import hosted
 from waxpad_build.chromium import ensure_chromium
@@ -19,6 +20,7 @@ MEASURES = {
     **wat_edits.MEASURES,
     **binaries.MEASURES,
     **marking.MEASURES,
+    **ocaml.MEASURES,
 }
 
 
@@ -36,6 +38,9 @@ def run(site, peer, samples, only, rounds):
         chosen = [name for name in chosen if name not in binaries.MEASURES]
     elif samples and (lacking := binaries.what_lacks(samples)):
         raise BuildError(f"the binaries' rows need {lacking}")
+    if set(chosen) & set(ocaml.MEASURES) and not shutil.which("ocamlc"):
+        print("The OCaml rows need an ocamlc on the path.")
+        chosen = [name for name in chosen if name not in ocaml.MEASURES]
     in_browser = [MEASURES[name] for name in chosen if name in MEASURES]
     holds = not in_browser or _in_browser(in_browser, site, peer, samples, rounds)
     if "interpreter" in chosen:
