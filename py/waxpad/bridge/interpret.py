@@ -55,6 +55,7 @@ class Timed(TypedDict):
 class RunSlice(TypedDict):
     ending: Returned | Exited | Trapped | None
     printed: str
+    counted: NotRequired[int]  # the instructions so far, for a profile
     size: NotRequired[tuple[int, int]]  # of the canvas, whose pixels come along if they changed
     timed: NotRequired[Timed]  # with the ending, if the program read a clock
     written: NotRequired[list[tuple[str, bytes]]]  # with the ending, if the program has a folder
@@ -82,15 +83,21 @@ def call(
     given: Mapping[str, str] | None = None,
     invocation: PageInvocation | None = None,
     writes: Sequence[MemoryWrite] = (),
+    is_counted: bool = False,
 ) -> Trapped | Failed | None:
     """Begins a call. Gives its ending if it cannot begin."""
     instances = document.kept(_Instances)
     if (members := document.members) is None:
         return {"kind": "failed", "reason": "The program has errors."}
+    counter = None
+    if is_counted:
+        from waxpad.running.profile.stepped import StepCounter
+
+        counter = document.kept(StepCounter)
     try:
         if number not in instances:
             instances[number] = Interpreted(members, given or {}, invocation_from(invocation))
-        instances[number].begin_call(name, args, writes)
+        instances[number].begin_call(name, args, writes, counter)
     except Trap as trap:
         return {"kind": "trapped", "reason": trap.reason, "frames": []}
     except (CallError, LinkError) as error:
@@ -114,6 +121,8 @@ def advance(document: Document, number: int) -> RunSlice | WithBytes[RunSlice]:
         "printed": "".join(held.printed)[-_MAX_CHARACTERS:],
     }
     held.printed.clear()
+    if held.counted:
+        reply["counted"] = held.counted.steps
     if ending and ((times := held.times.take()) or held.times.is_full):
         reply["timed"] = {"times": times, "isFull": held.times.is_full}
     if ending and (written := held.written()) is not None:

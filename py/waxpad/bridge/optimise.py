@@ -92,17 +92,25 @@ def _compare(
 ) -> Steps[Comparison | Refusal]:
     write = LANGUAGES[language].write
     try:
-        after = yield from measured(decode_steps(data), lambda read: 0.2 * read / len(data))
-        name_parts(after, data)
+        snapshot = yield from measured(optimised_snapshot(data), lambda done: 0.2 * done)
+        after = snapshot.module
+        assert after is not None
         _restore_parameter_names(before, after)
-        snapshot = Snapshot(WASM)
-        snapshot.module, snapshot.data = after, data
         side.set_snapshot(snapshot)
         old = yield from measured(write(before), lambda done: 0.2 + 0.4 * done)
         new = yield from measured(write(after), lambda done: 0.6 + 0.4 * done)
     except CompileError as error:
         return {"error": error.diagnostics[0].message}
     return {"before": old, "after": new}
+
+
+def optimised_snapshot(data: bytes) -> Steps[Snapshot]:
+    """Of Binaryen's output, which is taken to be valid. Raises CompileError."""
+    module = yield from measured(decode_steps(data), lambda read: read / len(data))
+    name_parts(module, data)
+    snapshot = Snapshot(WASM)
+    snapshot.module, snapshot.data = module, data
+    return snapshot
 
 
 def _restore_parameter_names(before: Module, after: Module) -> None:

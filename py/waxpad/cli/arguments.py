@@ -142,6 +142,8 @@ def _run(parser: _Parser) -> None:
     _repeatable(parser, "--dir", metavar="DIR[::NAME]", help=meaning)
     meaning = "stop the program after that long, with status 1"
     parser.add_argument("--timeout", metavar="SECONDS", type=_seconds, help=meaning)
+    meaning = "count the instructions that it takes, and print the table to the standard error"
+    parser.add_argument("--profile", action="store_true", help=meaning)
     _checking_flags(parser)
 
 

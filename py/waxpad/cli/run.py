@@ -3,7 +3,7 @@
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 from waxpad.base.render import place, visible
@@ -29,6 +29,11 @@ _FRAMES_SHOWN_WITH_LINES = 32  # Rust's panic alone takes ten
 
 
 def main(options: Namespace) -> int:
+    with ExitStack() as afterwards:
+        return _run(options, afterwards)
+
+
+def _run(options: Namespace, afterwards: ExitStack) -> int:
     path, *arguments = options.operands
     compiler = Compiler(options)
     source = read_input(path, options.language)
@@ -46,7 +51,12 @@ def main(options: Namespace) -> int:
         with closing(host.process), time_limit(options.timeout):
             instance = instantiate_members(linked.members, host.resolvers)
             values = [] if is_command or name is None else instance.parse_arguments(name, arguments)
-            results = instance.begin(name, *values).finish().shown_results
+            run = instance.begin(name, *values)
+            if options.profile:
+                from waxpad.cli.profile import profiled
+
+                run = afterwards.enter_context(profiled(run, linked.members))
+            results = run.finish().shown_results
     except CallError as error:
         raise Failure(str(error)) from None
     except LinkError as error:

@@ -5,29 +5,33 @@ becomes an export too, since the host could not reach the memory during instanti
 """
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from waxpad.running.blanks import reads_memory
 from waxpad.wasm.binary import codes
-from waxpad.wasm.binary.framing import code_entries, offsets_in, sections
+from waxpad.wasm.binary.framing import CodeEntry, code_entries, offsets_in, sections
 from waxpad.wasm.binary.reader import Reader
 from waxpad.wasm.binary.writer import unsigned_bytes, write_name, write_sized
-from waxpad.wasm.module import Module
+from waxpad.wasm.module import Export, ExternKind, Module
 from waxpad.wasm.origins import Place
 from waxpad.wasm.provided import HOST
 
-_EXPORT_KINDS = {"start": 0, "memory": 2, "tag": 4}
+_REACHED: tuple[ExternKind, ...] = ("memory", "tag")
 _ORDER = list(codes.SECTIONS)
 _EXPORT, _START = 7, 8  # section ids
 
+Moved = Callable[[int], list[int]]
+
 
 class OffsetMap(NamedTuple):
-    """From the copy's code to the module's instructions. A body moves as a whole."""
+    """From the copy's code to the module's instructions."""
 
     imported: int  # how many functions the module imports
     original: bytes
     copy: bytes
+    # Where the copy has a defined function's instructions, unless its body has moved as a whole.
+    moved: Moved | None = None
 
     def places(self, stack: Iterable[tuple[int, int | None]]) -> list[Place]:
         """For function indices with offsets in the copy. Imported functions are left out."""
@@ -40,10 +44,15 @@ class OffsetMap(NamedTuple):
                 old, new = entries[func]
                 ordinal = -1
                 if offset is not None and offset < new.end:
-                    starts[func] = starts.get(func) or offsets_in(self.original, old)
-                    ordinal = bisect_right(starts[func], offset - new.start + old.start) - 1
+                    starts[func] = starts.get(func) or self._starts(func, old)
+                    ordinal = bisect_right(starts[func], offset - new.content) - 1
                 places.append(Place("func", func, ordinal if ordinal >= 0 else None))
         return places
+
+    def _starts(self, func: int, old: CodeEntry) -> list[int]:
+        if self.moved:
+            return self.moved(func - self.imported)
+        return [offset - old.content for offset in offsets_in(self.original, old)]
 
 
 class Instrumented(NamedTuple):
@@ -53,33 +62,42 @@ class Instrumented(NamedTuple):
 
 def instrument(module: Module, wasm: bytes, own_name: str | None = None) -> Instrumented:
     """The copy is the binary itself if nothing needs adding. Engines show `own_name` in traces."""
-    prefix, copy = _free_prefix(module), wasm
-    exported = {
-        "memory": [*range(len(module.imports_of("memory")) + len(module.memories))],
-        "tag": [*range(len(module.imports_of("tag")) + len(module.tags))],
-    }
-    if any(exported.values()):
-        exported["start"] = [] if module.start is None else [module.start]
-        added = [
-            _export(f"{prefix}{kind}{number}", kind, index)
-            for kind, indices in exported.items()
-            for number, index in enumerate(indices)
-        ]
-        copy = _with_exports(wasm, added, keeps_start=False)
-    return Instrumented(copy if own_name is None else _named(copy, own_name), prefix)
+    added = added_exports(module)
+    copy = _with_exports(wasm, added, keeps_start=False) if added else wasm
+    return Instrumented(copy if own_name is None else _named(copy, own_name), _free_prefix(module))
+
+
+def added_exports(module: Module) -> list[Export]:
+    """If there are any, the copy has no start function."""
+    prefix, sizes = _free_prefix(module), module.space_sizes()
+    added = [Export(f"{prefix}{kind}{n}", kind, n) for kind in _REACHED for n in range(sizes[kind])]
+    if added and module.start is not None:
+        added.append(Export(f"{prefix}start0", "func", module.start))
+    return added
+
+
+def library_name(number: int) -> str:
+    return f"waxpad-library-{number}"
 
 
 def for_script(module: Module, wasm: bytes) -> tuple[bytes, str | None]:
-    """The binary that a script gets, and the name under which it exports its first memory.
+    """The binary that a script gets, and the name under which it exports its first memory."""
+    added = script_exports(module)
+    copy = _with_exports(wasm, added, keeps_start=True) if added else wasm
+    return copy, _first_memory([*module.exports, *added])
 
-    A script sees all exports, so one is added only if the host could not read that memory without.
-    """
-    name = next((e.name for e in module.exports if (e.kind, e.target) == ("memory", 0)), None)
-    is_hidden = name is None and module.memories and not module.imports_of("memory")
-    if not is_hidden or not any(e.module == HOST and reads_memory(e) for e in module.imports):
-        return wasm, name
-    name = f"{_free_prefix(module)}memory0"
-    return _with_exports(wasm, [_export(name, "memory", 0)], keeps_start=True), name
+
+def script_exports(module: Module) -> list[Export]:
+    """A script sees all exports, so one is added only if the host could not read the memory."""
+    is_own = module.memories and not module.imports_of("memory")
+    is_read = any(entry.module == HOST and reads_memory(entry) for entry in module.imports)
+    if is_own and is_read and _first_memory(module.exports) is None:
+        return [Export(f"{_free_prefix(module)}memory0", "memory", 0)]
+    return []
+
+
+def _first_memory(exports: list[Export]) -> str | None:
+    return next((e.name for e in exports if (e.kind, e.target) == ("memory", 0)), None)
 
 
 def _free_prefix(module: Module) -> str:
@@ -87,9 +105,9 @@ def _free_prefix(module: Module) -> str:
     return "#" * (max(taken, default=0) + 1)
 
 
-def _export(name: str, kind: str, index: int) -> bytes:
-    write_name(entry := bytearray(), name)
-    return bytes([*entry, _EXPORT_KINDS[kind]]) + unsigned_bytes(index)
+def _entry(export: Export) -> bytes:
+    write_name(entry := bytearray(), export.name)
+    return bytes([*entry, codes.KINDS.index(export.kind)]) + unsigned_bytes(export.target)
 
 
 def _named(wasm: bytes, own_name: str) -> bytes:
@@ -103,7 +121,7 @@ def _named(wasm: bytes, own_name: str) -> bytes:
     return b"".join([wasm[:8], *others, section])
 
 
-def _with_exports(wasm: bytes, added: list[bytes], *, keeps_start: bool) -> bytes:
+def _with_exports(wasm: bytes, added: list[Export], *, keeps_start: bool) -> bytes:
     """With these entries at the end of the export section."""
     whole = memoryview(wasm)  # A large binary is then copied only once.
     before: list[memoryview] = [whole[:8]]
@@ -116,7 +134,6 @@ def _with_exports(wasm: bytes, added: list[bytes], *, keeps_start: bool) -> byte
         elif keeps_start or section.id != _START:
             is_later = section.id and _ORDER.index(section.id) > _ORDER.index(_EXPORT)
             (after if after or is_later else before).append(whole[section.start : section.end])
-    write_sized(
-        exports := bytearray([_EXPORT]), unsigned_bytes(count + len(added)) + own + b"".join(added)
-    )
+    entries = own + b"".join(map(_entry, added))
+    write_sized(exports := bytearray([_EXPORT]), unsigned_bytes(count + len(added)) + entries)
     return b"".join([*before, exports, *after])

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 from time import perf_counter
-from typing import Literal, TypedDict
+from typing import TYPE_CHECKING, Literal, TypedDict
 
 from waxpad.machine import CallError, Run, Trap
 from waxpad.machine.engine import Machine
@@ -19,6 +19,9 @@ from waxpad.running.linkage import Member
 from waxpad.running.stand_ins import Show, stand_ins
 from waxpad.running.time_log import TimeLog
 from waxpad.wasm.types import ValType
+
+if TYPE_CHECKING:
+    from waxpad.running.profile.stepped import StepCounter
 
 SLICE_SECONDS = 0.025
 _FUEL = 500  # steps between looks at the clock
@@ -67,6 +70,7 @@ class Interpreted:
         self.instance = instantiate_members(members, resolvers)
         self.inspector = Inspector(members[-1].program.spell_type)
         self.results: list[object] = []
+        self.counted: Run | None = None  # the last call, if it is for a profile
         self._run: Run | None = None
         self._seconds = 0.0
 
@@ -75,6 +79,7 @@ class Interpreted:
         name: str | None,
         args: Sequence[str | EarlierResult],
         writes: Sequence[MemoryWrite] = (),
+        counter: "StepCounter | None" = None,
     ) -> Run:
         """Raises CallError, or the Trap that ended the instance's set-up."""
         values = [] if name is None else self.instance.converted(name, args, self._value)
@@ -85,6 +90,9 @@ class Interpreted:
                 raise CallError(f"the module has no memory at {address + len(data) - 1}")
             self.instance.after_set_up(partial(memories[0].write, address, data))
         self._run, self._seconds = self.instance.begin(name, *values), 0.0
+        if counter:
+            self._run = counter.counting(self._run, [member.program for member in self.members])
+        self.counted = self._run if counter else None
         return self._run
 
     def begin_frame(self, controls: Controls) -> Run:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, NotRequired, TypedDict
 from waxpad.base.diagnostics import Diagnostic
 from waxpad.base.spans import Lines, Span
 from waxpad.running.blanks import blanks
-from waxpad.running.instrument import Instrumented, OffsetMap, instrument
+from waxpad.running.instrument import Instrumented, Moved, OffsetMap, instrument, library_name
 from waxpad.views.spelling import Speller
 from waxpad.wasm.describe import show_wax_type
 from waxpad.wasm.module import Export, Import, Part
@@ -109,8 +109,7 @@ class Program:
         if number is None:
             return self.instrumented
         if number not in self._library_copies:
-            name = f"waxpad-library-{number}"
-            self._library_copies[number] = instrument(self.module, self.wasm, name)
+            self._library_copies[number] = instrument(self.module, self.wasm, library_name(number))
         return self._library_copies[number]
 
     def error_at(
@@ -170,9 +169,11 @@ class Program:
             frames.append(TraceFrame(name, place, span, line, len(list(repeats)), original))
         return frames
 
-    def engine_trace(self, stack: Sequence[tuple[int, int | None]], ran: bytes) -> list[TraceFrame]:
+    def engine_trace(
+        self, stack: Sequence[tuple[int, int | None]], ran: bytes, moved: Moved | None = None
+    ) -> list[TraceFrame]:
         """The same for an engine's stack: functions, and offsets in the binary that it ran."""
-        offsets = OffsetMap(len(self.module.imports_of("func")), self.wasm, ran)
+        offsets = OffsetMap(len(self.module.imports_of("func")), self.wasm, ran, moved)
         frames = self.trace(offsets.places(stack))
         # WebKit gives no offsets. A function's first line would be mistaken for the trap's.
         is_placed = all(offset is not None for _, offset in stack)

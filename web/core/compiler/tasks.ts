@@ -73,7 +73,7 @@ function track<T>(
 }
 
 type Sliced = { [M in Method]: Progress extends Reply<M> ? M : never }[Method];
-type Outcome<M extends Method> = Extract<Reply<M>, Finished<unknown>>["outcome"];
+export type Outcome<M extends Method> = Extract<Reply<M>, Finished<unknown>>["outcome"];
 
 function failed({ failure }: Response): Ended<never> {
   return { kind: "failed", reason: failure ?? "the compiler was restarted" };

@@ -82,12 +82,6 @@ export class Caller {
       files: plan.reads.includes("files") ? data : undefined,
     };
     const body = { wasm, plan, args, invocation, writes: this.writes.splice(0) };
-    const ending = await trial.watch((events) => instance.call(body, events));
-    if (!ending || ending.kind === "exited" || ending.kind === "out-of-memory") {
-      return trial.endedEarly(ending);
-    }
-    if (ending.kind !== "returned") return trial.ended(ending.kind, ending.reason);
-    const values = ending.values.map(({ text }) => text);
-    return trial.ended("returned", "", values);
+    return trial.endedCall(await trial.watch((events) => instance.call(body, events)));
   }
 }

@@ -31,6 +31,7 @@ export class Interpreter implements Machine {
             given: body.plan.given,
             invocation: invocationAsJson(body.invocation),
             writes: body.writes ?? [],
+            is_counted: !!body.counting,
           })
         : askAbout(document, "interpret.frame", { number, controls: body });
     let ending = (await this.reply<Ending>(begun)).value;
@@ -40,11 +41,12 @@ export class Interpreter implements Machine {
         askAbout(document, "interpret.advance", { number }),
       );
       if (!value) throw new Error("The interpreter did not answer.");
-      const { printed: text, size, written, timed } = value;
+      const { printed: text, size, written, timed, counted } = value;
       if (text) events.progress?.({ kind: "printed", text });
       if (size && pixels) {
         events.progress?.({ kind: "drew", picture: { width: size[0], height: size[1], pixels } });
       }
+      if (counted) events.progress?.({ kind: "counted", thread: 0, total: counted });
       if (timed) events.progress?.({ kind: "timed", ...timed });
       if (written) {
         const files: Files = written.map(([path, bytes]) => [path, fromBase64(bytes)]);

@@ -64,3 +64,13 @@ const message = v.variant("kind", [
 ]);
 
 export const isGenuine = (received: unknown): received is FromRunner => v.is(message, received);
+
+const counted = v.strictObject({
+  kind: v.literal("counted"),
+  thread: v.number(),
+  total: v.pipe(v.number(), v.minValue(0)),
+  report: v.instance(Uint8Array),
+});
+
+export const isGenuineOrCounted = (received: unknown) =>
+  isGenuine(received) || v.is(counted, received);

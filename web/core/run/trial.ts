@@ -2,6 +2,7 @@
 
 import type { Events } from "../../workers/protocols/runner";
 import { AUTOMATIC_RUN_MS } from "../limits";
+import type { Settled } from "./instance";
 import { Transcript } from "./printed";
 
 export interface Checked {
@@ -15,7 +16,10 @@ export interface Checked {
 export class Trial {
   private output = new Transcript();
 
-  constructor(private readonly signal?: AbortSignal) {}
+  constructor(
+    private readonly signal?: AbortSignal,
+    private readonly limitMs: number | null = AUTOMATIC_RUN_MS,
+  ) {}
 
   /** Gives null if the time runs out or the signal is aborted. The caller then ends the run. */
   async watch<Ending>(start: (events: Events) => Promise<Ending>): Promise<Ending | null> {
@@ -29,9 +33,9 @@ export class Trial {
       if (this.signal?.aborted) return resolve(null);
       this.signal?.addEventListener("abort", () => resolve(null), { signal: ended.signal });
       start({
-        started() {
+        started: () => {
           // A script can say this too, and must not put off its own limit.
-          limit ||= window.setTimeout(resolve, AUTOMATIC_RUN_MS, null);
+          if (this.limitMs) limit ||= window.setTimeout(resolve, this.limitMs, null);
         },
         paused: pause,
         restarted: () => {
@@ -59,12 +63,21 @@ export class Trial {
     output: this.output.read().text,
   });
 
+  endedCall(ending: Settled | null): Checked {
+    if (!ending || ending.kind === "exited" || ending.kind === "out-of-memory") {
+      return this.endedEarly(ending);
+    }
+    if (ending.kind !== "returned") return this.ended(ending.kind, ending.reason);
+    const values = ending.values.map(({ text }) => text);
+    return this.ended("returned", "", values);
+  }
+
   /** For the endings that a call and a script have in common. */
   endedEarly(
     ending: { kind: "exited"; status: number } | { kind: "out-of-memory" } | null,
   ): Checked {
     if (!ending) {
-      return this.ended("timed-out", `It was still running after ${AUTOMATIC_RUN_MS / 1000} s.`);
+      return this.ended("timed-out", `It was still running after ${(this.limitMs ?? 0) / 1000} s.`);
     }
     if (ending.kind === "out-of-memory") return this.ended("failed", "It ran out of memory.");
     return this.ended(ending.status ? "trapped" : "returned", `exit status ${ending.status}`);

@@ -4,6 +4,7 @@ import { fromBase64 } from "../common/base64";
 import type { Library, Plan, PlannedImport } from "../protocols/requests.generated";
 import { type WasiImports, wasiImports } from "../wasi";
 import type { Process } from "../wasi/process";
+import type { Counters } from "./counters";
 import type { Helper } from "./helper";
 import type { Host, Importer } from "./host";
 import type { Call } from "./stack";
@@ -47,6 +48,7 @@ export async function prepareLinking(
   members: Member[],
   host: Host,
   process: Process,
+  counters?: Counters,
 ): Promise<() => void> {
   const usesStrings = members.some(({ plan }) => plan.imports.some(({ by }) => by === "js-string"));
   const strings = usesStrings ? await import("./strings") : null;
@@ -75,6 +77,7 @@ export async function prepareLinking(
       wasi[module] ??= wasiImports(process, module, () => member.exports.memory);
       return wasi[module][name];
     });
+    if (counters) values.push(counters.exports.memory, counters.exports.table);
     // The engine reads them in order. Names would not do: two imports may have the same.
     const inOrder = new Proxy({}, { get: () => values.shift() });
     return new Proxy({}, { get: () => inOrder });
@@ -84,8 +87,12 @@ export async function prepareLinking(
     for (const member of members) {
       member.exports = new WebAssembly.Instance(member.module, importsOf(member)).exports;
       member.memory = member.added("memory", 0);
-      member.added<Call>("start", 0)?.();
-      if (member.plan.isReactor) (member.exports._initialize as Call)();
+      const initializer = member.plan.isReactor ? (member.exports._initialize as Call) : undefined;
+      for (const setUp of [member.added<Call>("start", 0), initializer]) {
+        counters?.exports.reset();
+        setUp?.();
+      }
+      counters?.exports.reset();
     }
   };
 }

@@ -10,6 +10,7 @@ import {
   type Requests,
 } from "../protocols/runner";
 import { Process } from "../wasi/process";
+import type { Counters } from "./counters";
 import { Host } from "./host";
 import { compileMembers, type Member, prepareLinking } from "./linker";
 import { type Call, callDeeply } from "./stack";
@@ -23,6 +24,7 @@ export class Session {
   /** The called module is the last. */
   private members: Member[] = [];
   private process: Process | undefined;
+  private counters: Counters | undefined;
   private isStarted = false;
   private readonly results: unknown[] = [];
 
@@ -34,7 +36,8 @@ export class Session {
     return this.members.at(-1);
   }
 
-  async call({ wasm, plan, args, invocation, writes, isCompared }: CallBody): Promise<Ending> {
+  async call(body: CallBody): Promise<Ending> {
+    const { wasm, plan, args, invocation, writes, isCompared, counting } = body;
     let instantiate = () => {};
     try {
       // A set-up that trapped may have changed the stand-ins, so all is made anew.
@@ -46,14 +49,19 @@ export class Session {
       for (const member of this.members) {
         await member.loadHelper(member === this.main ? plan : member.plan, this.host, isCompared);
       }
+      if (counting && !this.counters) {
+        const { Counters } = await import("./counters");
+        this.counters = new Counters(counting.counters, this.post);
+      }
       if (!this.isStarted) {
         this.process = new Process(this.host, invocation ?? NO_INVOCATION);
-        instantiate = await prepareLinking(this.members, this.host, this.process);
+        instantiate = await prepareLinking(this.members, this.host, this.process, this.counters);
       }
     } catch (error) {
       return { kind: "failed", reason: `The run could not be set up: ${messageOf(error)}` };
     }
     this.post({ kind: "started" });
+    this.counters?.begin(counting?.budget);
     return this.guarded(() => {
       instantiate();
       this.isStarted = true;
@@ -135,6 +143,7 @@ export class Session {
     } finally {
       output.close();
       canvas.flush();
+      this.counters?.report();
       const isFull = this.host.roomForTimes < 0;
       if (times.length > 0 || isFull) this.post({ kind: "timed", times: times.splice(0), isFull });
       if (this.process?.invocation.files)

@@ -114,7 +114,7 @@ export interface Requests {
     reply: RunSlice;
   };
   "interpret.call": {
-    params: { number: number; name: string | null; args: readonly (string | EarlierResult)[]; given?: Record<string, string> | null; invocation?: PageInvocation | null; writes?: readonly MemoryWrite[] };
+    params: { number: number; name: string | null; args: readonly (string | EarlierResult)[]; given?: Record<string, string> | null; invocation?: PageInvocation | null; writes?: readonly MemoryWrite[]; is_counted?: boolean };
     reply: Trapped | Failed | null;
   };
   "interpret.close": {
@@ -176,6 +176,26 @@ export interface Requests {
   "outline.users": {
     params: { place: Place; first: number; count: number };
     reply: OutlineRows | null;
+  };
+  "profile.call": {
+    params: { job: string; call: string | null; given: Record<string, string> };
+    reply: Progress | Finished<CountedPlan | Refusal> | null;
+  };
+  "profile.close": {
+    params: Record<string, never>;
+    reply: null;
+  };
+  "profile.frames": {
+    params: { frames: readonly ([number, number | null, number | null])[] };
+    reply: Frame[] | null;
+  };
+  "profile.script": {
+    params: { job: string; ids: readonly string[] };
+    reply: Progress | Finished<Copies | Refusal> | null;
+  };
+  "profile.summary": {
+    params: Record<string, never>;
+    reply: Progress | Finished<Profile | Refusal> | null;
   };
   "references.build": {
     params: Record<string, never>;
@@ -326,6 +346,15 @@ export type HostFunctions = {
   key_down: (...args: [number]) => number;
 };
 
+export interface Allocation {
+  document: string;
+  name: string;
+  place: Place;
+  span: PageSpan | null;
+  line: number | null;
+  count: number;
+}
+
 export interface ApartReport {
   errors: FileError[];
   exporters: ([string, string])[];
@@ -353,6 +382,14 @@ export interface Call {
   kind: "call";
   handle: number;
   args: JsValue[];
+}
+
+export interface CallFrame {
+  function: number;
+  parent: number | null;
+  calls: number;
+  own: number;
+  total: number;
 }
 
 export interface CanvasView {
@@ -420,6 +457,11 @@ export interface Converted {
   losses: string[];
 }
 
+export interface Copies {
+  modules: string[];
+  counters: string;
+}
+
 export interface CoreModule {
   name: string | null;
   start: number;
@@ -429,6 +471,12 @@ export interface CoreModule {
 export interface Count {
   parts: number;
   size: number;
+}
+
+export interface CountedPlan {
+  modules: string[];
+  counters: string;
+  plan: Plan;
 }
 
 export interface EarlierResult {
@@ -919,6 +967,36 @@ export interface ProblemNote {
   message: string;
 }
 
+export interface Profile {
+  total: number;
+  files: ProfiledFile[];
+  functions: ProfiledFunction[];
+  uncalled: number;
+  tree: CallFrame[];
+  omittedFrames: number;
+  isTreeCut: boolean;
+  allocations: Allocation[];
+}
+
+export interface ProfiledFile {
+  document: string;
+  name: string;
+  lines: ([number, number])[];
+  unrun: PageSpan[];
+}
+
+export interface ProfiledFunction {
+  document: string;
+  name: string;
+  place: Place;
+  span: PageSpan | null;
+  line: number | null;
+  calls: number;
+  own: number;
+  total: number;
+  counts: number[];
+}
+
 export interface Progress {
   number: number;
   fraction: number;
@@ -971,6 +1049,7 @@ export interface RunAction {
 export interface RunSlice {
   ending: Returned | Exited | Trapped | null;
   printed: string;
+  counted?: number;
   size?: [number, number];
   timed?: Timed;
   written?: ([string, string])[];

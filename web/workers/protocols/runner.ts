@@ -94,6 +94,23 @@ export interface CallBody {
   writes?: MemoryWrite[];
   /** Whether references are to come with fingerprints. */
   isCompared?: boolean;
+  /** For a profile. The modules are then counting copies. */
+  counting?: Counting;
+}
+
+export interface Counting {
+  /** The module that the copies import from. */
+  counters: Uint8Array<ArrayBuffer>;
+  budget?: number;
+}
+
+/** All that one thread has counted so far. */
+export interface Counted {
+  kind: "counted";
+  thread: number;
+  total: number;
+  /** For the compiler to read. The interpreter's counts are there already. */
+  report?: Uint8Array<ArrayBuffer>;
 }
 
 /** Each request, with its reply. The first call makes the instance. */
@@ -115,6 +132,7 @@ export type Progress =
   | { kind: "timed"; times: number[]; isFull: boolean }
   /** All that is new or changed in a WASI program's folder. */
   | { kind: "wrote"; files: Files }
+  | Counted
   | Recorded;
 export type FromRunner = Progress | { kind: "started" } | { kind: "reply"; reply: unknown };
 

@@ -1,6 +1,7 @@
 /** What the page and the worker that runs a project's main.js say to each other. */
 
 import type { Controls, ScriptModule } from "./requests.generated";
+import type { Counting } from "./runner";
 
 export const MAIN_SCRIPT = "main.js";
 
@@ -11,6 +12,12 @@ export interface ScriptJob {
   modules: Record<string, ScriptModule>;
   /** Whether to record its calls into Wasm. That slows it, so only stepping asks for it. */
   isRecorded?: boolean;
+  counting?: ScriptCounting;
+}
+
+export interface ScriptCounting extends Counting {
+  /** For each of the modules, by its name and in the order of their numbers. */
+  copies: Record<string, Uint8Array<ArrayBuffer>>;
 }
 
 /** A piece is sent whenever Wasm gets control, and when a listed call ends. */

@@ -5,6 +5,7 @@ import { show } from "../common/show";
 import type { ScriptModule } from "../protocols/requests.generated";
 import type { Recorder } from "../recorder/recorder";
 import type { Activity } from "./activity";
+import type { Counting } from "./counting";
 import type { Files } from "./files";
 import type { HostModule } from "./host-module";
 import type { Instantiation, Watcher } from "./webassembly";
@@ -24,6 +25,7 @@ export class Instances implements Watcher {
     private readonly activity: Activity,
     private readonly host: HostModule,
     private readonly recorder: Recorder | null,
+    readonly counting: Counting | null,
   ) {}
 
   addressOf(bytes: Uint8Array): string | undefined {
@@ -31,8 +33,14 @@ export class Instances implements Watcher {
     return name === null ? undefined : this.files.addressOf(name);
   }
 
-  compiled(module: WebAssembly.Module, bytes: Uint8Array, isStreamed: boolean): void {
+  compiled(
+    module: WebAssembly.Module,
+    bytes: Uint8Array,
+    isStreamed: boolean,
+    options?: object,
+  ): void {
     const name = this.nameOf(bytes);
+    if (name) this.counting?.compiled(module, name, options);
     this.fileOf.set(module, name);
     this.used.add(name);
     if (!isStreamed) this.usedWithoutAddress.add(name);
@@ -48,13 +56,15 @@ export class Instances implements Watcher {
     const file = this.fileOf.get(module);
     const facts = file ? this.modules[file] : undefined;
     const hosting = this.host.instantiating(facts);
-    const { recorder } = this;
+    const { recorder, counting } = this;
     const given = new Map<string, unknown>();
     const unread = facts?.imports.values();
     return {
+      copy: counting?.copyOf(module),
       imported(from, name, value) {
         given.set(JSON.stringify([from, name]), value);
         const hosted = hosting.imported(from, name, value);
+        if (counting) return counting.counters.watched(hosted);
         if (!recorder) return hosted;
         // The engine reads them in order, but for those that it supplies. A name can come twice.
         let wanted = unread?.next().value;

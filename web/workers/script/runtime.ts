@@ -6,6 +6,7 @@ import type { ScriptEnding, ScriptJob } from "../protocols/script";
 import { Recorder } from "../recorder/recorder";
 import { Activity } from "./activity";
 import { textConsole } from "./console";
+import { Counting } from "./counting";
 import { Files, nativeFetch } from "./files";
 import { HostModule } from "./host-module";
 import { Instances } from "./instances";
@@ -23,6 +24,7 @@ export class Runtime {
   readonly modules: Modules;
   private readonly hostModule: HostModule;
   private readonly wasiModule: WasiModule;
+  private readonly counting: Counting | null;
   private hasEnded = false;
 
   constructor(
@@ -36,12 +38,23 @@ export class Runtime {
       if (progress.kind === "printed") recorder?.printed(progress.text);
       post(progress);
     });
-    this.activity = new Activity(onIdle);
+    this.counting = job.counting ? new Counting(job.counting, post) : null;
+    this.activity = new Activity(() => {
+      this.counting?.counters.report();
+      onIdle();
+    });
     this.hostModule = new HostModule(this.host);
     this.wasiModule = new WasiModule(this.host);
     const builtIn = { host: this.hostModule.exports, wasi: this.wasiModule.exports };
     this.modules = new Modules(files, this.activity, builtIn);
-    const instances = new Instances(job.modules, files, this.activity, this.hostModule, recorder);
+    const instances = new Instances(
+      job.modules,
+      files,
+      this.activity,
+      this.hostModule,
+      recorder,
+      this.counting,
+    );
     const write = (text: string) => this.host.output.write(text);
     Object.assign(console, textConsole(write));
     this.activity.watchPlatform();
@@ -73,6 +86,7 @@ export class Runtime {
   end(ending: ScriptEnding): void {
     this.host.output.close();
     this.hostModule.flush();
+    this.counting?.counters.report();
     const files = this.wasiModule.written();
     if (files.length > 0) this.post({ kind: "wrote", files });
     if (!this.hasEnded) this.post({ kind: "reply", reply: ending });

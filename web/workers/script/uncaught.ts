@@ -70,7 +70,7 @@ function traceOf(stack: string, files: Files, instances: Instances): TraceEntry[
     if (line.includes("waxpad-helper")) return [];
     const [, address = "", func, offset] = WASM_FRAME.exec(line) ?? [];
     if (func) {
-      const named = files.names.get(address);
+      const named = instances.counting?.fileOfFrame(line) ?? files.names.get(address);
       const file = named?.endsWith(".wasm") ? named : instances.fileOfFrame(!!offset);
       return [{ file, func: Number(func), offset: offset ? Number(offset) : null }];
     }

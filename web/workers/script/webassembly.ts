@@ -9,6 +9,8 @@ const { Instance, Module, compile, compileStreaming, instantiate } = WebAssembly
 
 /** One attempt to instantiate a module. */
 export interface Instantiation {
+  /** What to instantiate in the module's place, and what more it imports. */
+  copy?: { module: WebAssembly.Module; imports: Record<string, object> };
   /** Gives what the module is to get in place of the script's value for an import. */
   imported(module: string, name: string, value: unknown): unknown;
   /** If this is there, the engine must do all of its work at once, in `make`. */
@@ -20,7 +22,12 @@ export interface Instantiation {
 export interface Watcher {
   /** The address from which these bytes can be streamed, so that a trace names their file. */
   addressOf?(bytes: Uint8Array): string | undefined;
-  compiled(module: WebAssembly.Module, bytes: Uint8Array, isStreamed: boolean): void;
+  compiled(
+    module: WebAssembly.Module,
+    bytes: Uint8Array,
+    isStreamed: boolean,
+    options?: Options,
+  ): void;
   instantiating(module: WebAssembly.Module): Instantiation;
   /** Told of each promise that the script is given. */
   awaited<T>(work: Promise<T>): Promise<T>;
@@ -35,7 +42,7 @@ export function watchWebAssembly(watcher: Watcher, fetchBlob: typeof fetch): voi
     const module = await (address
       ? compileStreaming(fetchBlob(address), options)
       : compile(source, options));
-    if (bytes) watcher.compiled(module, bytes, !!address);
+    if (bytes) watcher.compiled(module, bytes, !!address, options);
     return module;
   }
 
@@ -43,7 +50,8 @@ export function watchWebAssembly(watcher: Watcher, fetchBlob: typeof fetch): voi
     const response = await source;
     const copy = response instanceof Response && !response.bodyUsed ? response.clone() : null;
     const module = await compileStreaming(response, options);
-    if (copy) watcher.compiled(module, new Uint8Array(await copy.arrayBuffer()), !!response.url);
+    if (copy)
+      watcher.compiled(module, new Uint8Array(await copy.arrayBuffer()), !!response.url, options);
     return module;
   }
 
@@ -51,8 +59,9 @@ export function watchWebAssembly(watcher: Watcher, fetchBlob: typeof fetch): voi
     const attempt = watcher.instantiating(module);
     try {
       const given = watched(imports, attempt);
+      const made = attempt.copy?.module ?? module;
       const instance =
-        attempt.around?.(() => new Instance(module, given)) ?? (await instantiate(module, given));
+        attempt.around?.(() => new Instance(made, given)) ?? (await instantiate(made, given));
       attempt.succeeded(instance);
       return instance;
     } catch (error) {
@@ -83,7 +92,7 @@ export function watchWebAssembly(watcher: Watcher, fetchBlob: typeof fetch): voi
   WebAssembly.Module = new Proxy(Module, {
     construct(Native, args, Made) {
       const module = Reflect.construct(Native, args, Made);
-      watcher.compiled(module, copyOf(args[0]) as Uint8Array, false);
+      watcher.compiled(module, copyOf(args[0]) as Uint8Array, false, args[1]);
       return module;
     },
   });
@@ -91,7 +100,8 @@ export function watchWebAssembly(watcher: Watcher, fetchBlob: typeof fetch): voi
     construct(Native, [module, imports], Made) {
       const attempt = watcher.instantiating(module);
       try {
-        const make = () => Reflect.construct(Native, [module, watched(imports, attempt)], Made);
+        const made = attempt.copy?.module ?? module;
+        const make = () => Reflect.construct(Native, [made, watched(imports, attempt)], Made);
         const instance = attempt.around?.(make) ?? make();
         attempt.succeeded(instance);
         return instance;
@@ -115,10 +125,17 @@ function copyOf(source: unknown): Uint8Array | null {
 
 /** The import object, read as the engine reads it: once for each import, and in order. */
 function watched(imports: WebAssembly.Imports | undefined, attempt: Instantiation) {
-  if (Object(imports) !== imports) return imports;
+  const added = attempt.copy?.imports ?? {};
+  if (Object(imports) !== imports) return (attempt.copy ? added : imports) as typeof imports;
   const members = (module: string, owner: Record<string, unknown>) =>
     new Proxy({}, { get: (_, name: string) => attempt.imported(module, name, owner[name]) });
   const modules = (module: string, owner?: WebAssembly.ModuleImports) =>
     owner && Object(owner) === owner ? members(module, owner) : owner;
-  return new Proxy({}, { get: (_, module: string) => modules(module, imports?.[module]) });
+  return new Proxy(
+    {},
+    {
+      get: (_, module: string) =>
+        Object.hasOwn(added, module) ? added[module] : modules(module, imports?.[module]),
+    },
+  );
 }

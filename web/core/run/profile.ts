@@ -1,0 +1,150 @@
+/** Counts the instructions of a run that is not shown. Load it only when a profile is wanted. */
+
+import { fromBase64 } from "../../workers/common/base64";
+import type { Frame, Plan, Profile, Slot } from "../../workers/protocols/requests.generated";
+import type { Invocation, MemoryWrite } from "../../workers/protocols/runner";
+import type { ScriptEnding } from "../../workers/protocols/script";
+import { documents, modules } from "../project/state";
+import { parseArguments } from "./arguments";
+import { Instance } from "./instance";
+import { ProfileJob, type ProfileOptions } from "./profile-job";
+import { Runner } from "./runners";
+import { type ScriptFiles, scriptEnded, scriptJobOf } from "./script-check";
+import { isGenuineOrCounted } from "./script-messages";
+import type { Checked } from "./trial";
+
+export type { ProfileOptions };
+export type ScriptToProfile = ScriptFiles;
+
+export interface OneCall {
+  /** The export. Undefined means the default one. */
+  call: string | undefined;
+  /** The arguments, as they are typed. */
+  texts: string[];
+  writes?: MemoryWrite[];
+}
+
+export interface CallToProfile extends OneCall {
+  document: { id: string };
+  /** An optimised form of the document's module, to run in its place. */
+  binary?: Uint8Array;
+  given?: Record<string, string>;
+  invocation?: Invocation;
+  /** Made first on the same instance. They are not counted, and so neither is a start function. */
+  earlier?: OneCall[];
+}
+
+export interface Profiled extends Omit<Checked, "outcome"> {
+  outcome: Checked["outcome"] | "stopped" | "over-budget";
+  /** Of a trap. */
+  frames: Frame[];
+  /** To follow "because". */
+  whyInterpreted: string | null;
+  /** Null if the call never began. One that was stopped has the counts of its last report. */
+  profile: Profile | null;
+}
+
+/** On a fresh instance. */
+export function profileCall(wanted: CallToProfile, options: ProfileOptions = {}) {
+  return profiled(options, async (job) => {
+    const { document, binary, given = {}, invocation, earlier = [] } = wanted;
+    const instance = new Instance(job);
+    const results: Slot[] = [];
+
+    async function make({ call, texts, writes }: OneCall, isCounted: boolean): Promise<Checked> {
+      const params = { job: job.id, call: call ?? null, given };
+      const planned = await job.task(document, "profile.call", params, binary);
+      const { plan, counters } = planned;
+      const wasm = fromBase64(planned.modules[plan.libraries.length]);
+      for (const [at, library] of plan.libraries.entries()) library.wasm = planned.modules[at];
+      const args = argumentsFor(plan, call, texts, results);
+      const budget = isCounted ? options.budget : undefined;
+      const counting = { counters: fromBase64(counters), budget };
+      const body = { wasm, plan, args, invocation, writes, counting };
+      const ending = await job.watch((events) => instance.call(body, events), isCounted);
+      job.whyInterpreted = instance.whyInterpreted;
+      results.push(...(plan.entry?.results ?? []));
+      if (ending?.kind === "trapped") {
+        job.frames = ending.stack ? await job.framesOf(ending.stack) : ending.frames;
+      }
+      return job.trial.endedCall(ending);
+    }
+
+    try {
+      for (const call of earlier) {
+        const checked = await make(call, false);
+        if (checked.outcome !== "returned") return checked;
+      }
+      return await make(wanted, true);
+    } finally {
+      instance.close();
+    }
+  });
+}
+
+/** All that a project's main.js makes its modules do. */
+export function profileScript(script: ScriptToProfile, options: ProfileOptions = {}) {
+  return profiled(options, async (job) => {
+    const ids = script.modules.map(({ id }) => id);
+    // Both are asked at once, so that they are about the same texts.
+    const [served, copies] = await Promise.all([
+      scriptJobOf(script),
+      job.task(script.modules.at(0) ?? job, "profile.script", { job: job.id, ids }),
+    ]);
+    const names = Object.keys(served.modules);
+    const counting = {
+      counters: fromBase64(copies.counters),
+      copies: Object.fromEntries(names.map((name, at) => [name, fromBase64(copies.modules[at])])),
+      budget: options.budget,
+    };
+    const runner = new Runner("script-runner", isGenuineOrCounted);
+    const request = { kind: "script", body: { ...served, counting } } as const;
+    const ending = await job
+      .watch((events) => runner.send(request, events) as Promise<ScriptEnding>, true)
+      .finally(() => runner.close());
+    if (ending?.kind === "uncaught") {
+      job.frames = await job.framesOf(
+        ending.trace.flatMap((entry) =>
+          "func" in entry && entry.file && names.includes(entry.file)
+            ? [[entry.func, entry.offset, names.indexOf(entry.file)]]
+            : [],
+        ),
+      );
+    }
+    return scriptEnded(job.trial, ending);
+  });
+}
+
+/** The open project's files. */
+export function openScript(): ScriptToProfile {
+  const compiled = modules.peek().filter((document) => document.isServedCompiled);
+  const others = documents.peek().filter((document) => !document.isServedCompiled);
+  return {
+    modules: compiled.map(({ id, name }) => ({ id, name: name.peek() })),
+    others: others.map((document) => [document.name.peek(), document.bytes()]),
+  };
+}
+
+async function profiled(
+  options: ProfileOptions,
+  run: (job: ProfileJob) => Promise<Checked>,
+): Promise<Profiled> {
+  const job = new ProfileJob(options);
+  try {
+    const checked = await run(job);
+    return job.ended(checked, await job.profile());
+  } catch (error) {
+    return job.ended(job.trial.ended("failed", (error as Error).message), null);
+  } finally {
+    job.close();
+  }
+}
+
+function argumentsFor({ entry }: Plan, call: string | undefined, texts: string[], known: Slot[]) {
+  if (call !== undefined && entry?.name !== call) {
+    throw new Error(`No function is exported as “${call}”.`);
+  }
+  const args = parseArguments(entry?.params ?? [], texts, known);
+  if (typeof args === "string") throw new Error(args);
+  return args;
+}
