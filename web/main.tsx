@@ -4,6 +4,7 @@ import "./ui/styles/controls.css";
 import "./ui/styles/layout.css";
 import { render } from "preact";
 import { startCompiler } from "./core/compiler/client";
+import { preview } from "./core/compiler/state";
 import { startLinks } from "./core/navigation/address";
 import { isCompilerWanted, isEmbedded, whenCompilerWanted } from "./core/page/embed";
 import { changeListeners } from "./core/project/editor";
@@ -54,11 +55,12 @@ changeListeners.push(() => {
   isCompilerWanted.value = true;
 });
 // The compiler comes first: its download is the longest wait.
-whenCompilerWanted(() => startCompiler(() => pageState.value === "ready"));
+startCompiler(() => pageState.value === "ready");
 startTheme();
 startLinks(firstExample);
 startShortcuts();
-whenCompilerWanted(startRunning);
+if (preview.value) startRunning();
+else whenCompilerWanted(startRunning);
 
 const root = document.getElementById("app");
 if (root) {

@@ -54,5 +54,5 @@ def test_a_comma_in_an_argument_survives_the_link(pad):
     pad.open(PAIR, args="x,5").page.get_by_label("text: &extern").fill("a,b %2C+")
     pad.page.wait_for_url("**=a%2Cb*")
     link = "#" + pad.page.url.partition("#")[2]
-    assert link.endswith(playground_link("", b"", "wax", None, ["a,b %2C+", "5"]).split("&")[1])
+    assert link.endswith(playground_link("", b"", "wax", None, ["a,b %2C+", "5"]).split("&")[2])
     assert pad.open("").follow(link).shown_result() == 'extern("a,b %2C+") 5'

@@ -40,7 +40,7 @@ def test_a_shared_link_gives_a_friend_the_same(pad, fresh_pad):
     pad.page.get_by_role("button", name="Share").click()
     pad.page.get_by_role("button", name="Link copied").wait_for()
     link = pad.page.evaluate("navigator.clipboard.readText()")
-    assert link == pad.expect_link_to(text)
+    assert link.partition("&preview=")[0] == pad.expect_link_to(text)
     fresh_pad.page.goto(link)
     assert fresh_pad.shown_result() == "-41"
     assert fresh_pad.text() == text
@@ -48,7 +48,7 @@ def test_a_shared_link_gives_a_friend_the_same(pad, fresh_pad):
 
 def test_the_address_follows_the_text(pad):
     pad.open("// one").replace_text("// two é😀")
-    assert "&" not in pad.expect_link_to("// two é😀")
+    assert re.fullmatch(r"[^&]+&sum=\w{16}", pad.expect_link_to("// two é😀"))
 
 
 def test_a_link_that_mail_has_mangled_opens(pad):

@@ -40,9 +40,10 @@ def test_the_link_has_the_call_and_is_shown_when_it_cannot_be_copied(pad, share)
     pad.open(PROGRAM, call="scale", args="21", defines="fast=true", view="tree")
     dialog = share("Link")
     link = dialog.get_by_role("textbox").input_value()
-    code, *settings = link.split("#code=")[1].split("&")
+    code, checksum, *settings, preview = link.split("#code=")[1].split("&")
     assert decode_text(code) == PROGRAM
     assert settings == ["call=scale", "args=21", "defines=fast=true", "view=tree"]
+    assert checksum.startswith("sum=") and preview.startswith("preview=")
 
     pad.page.evaluate(CLIPBOARD, False)
     dialog.get_by_role("button", name="Copy").press("Enter")
@@ -114,7 +115,7 @@ def test_a_link_too_long_for_a_qr_code_says_so(pad, share):
     assert dialog.get_by_role("img").count() == 0
 
 
-def test_an_embed_shows_its_code_at_once_and_compiles_only_on_use(pad, share, context, site_url):
+def test_an_embed_shows_its_result_and_compiles_only_on_an_edit(pad, share, context, site_url):
     pad.open(main_returning("6 * 7"))
     snippet = share("Embed").get_by_role("textbox").input_value()
     assert "?embed=source,result#code=" in html.unescape(snippet)
@@ -128,7 +129,8 @@ def test_an_embed_shows_its_code_at_once_and_compiles_only_on_use(pad, share, co
     host.goto(site_url + "course.html", wait_until="networkidle")
     frame = host.frames[1]
     frame.get_by_text("6 * 7").wait_for()
-    assert [url for url in requested if re.search("pyodide|stdlib|compiler|runner", url)] == []
+    frame.get_by_test_id("result").get_by_text("42").wait_for()
+    assert [url for url in requested if re.search("pyodide|python|compiler", url)] == []
     assert frame.get_by_role("banner").count() == frame.get_by_label("Module").count() == 0
     assert serious_violations(frame) == []
 
@@ -137,7 +139,7 @@ def test_an_embed_shows_its_code_at_once_and_compiles_only_on_use(pad, share, co
     frame.get_by_test_id("result").get_by_text("54").wait_for(timeout=90_000)
     opener = frame.get_by_role("link", name="Open in Waxpad")
     opener.focus()
-    page, code = opener.get_attribute("href").split("#code=")
+    page, code, _ = re.split("#code=|&sum=", opener.get_attribute("href"))
     assert (page, decode_text(code)) == (site_url, main_returning("6 * 9"))
     stored = """async () => [Object.keys(localStorage), Object.keys(sessionStorage),
         await indexedDB.databases(), await caches.keys()].flat()"""

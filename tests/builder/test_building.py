@@ -254,7 +254,7 @@ def test_a_link_holds_the_text_and_the_call():
     module, main, n = start(n=i32)
     main.define(n + 1)
     program = module.finish()
-    base, code, *keys = program.link("main", [-4], base="/pad/").replace("#", "&").split("&")
+    base, code, _, *keys = program.link("main", [-4], base="/pad/").replace("#", "&").split("&")
     text = zlib.decompress(base64.urlsafe_b64decode(code.removeprefix("code=") + "=="), -15)
     assert (base, text.decode(), keys) == ("/pad/", program.wax(), ["call=main", "args=-4"])
     assert program.link(language="wat").endswith("&dir=wat")

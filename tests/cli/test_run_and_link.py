@@ -79,13 +79,15 @@ def opened(link):
     base, _, fragment = link.decode().strip().partition("#")
     keys = {key: value for key, (value,) in parse_qs(fragment).items()}
     packed = base64.urlsafe_b64decode(keys.pop("code") + "==")
+    del keys["sum"]  # The page's tests check it, and the preview.
+    keys.pop("preview", None)
     return base, zlib.decompress(packed, wbits=-15).decode(), keys
 
 
 def test_a_link_holds_the_text_even_if_it_has_errors(waxpad):
     link = waxpad("link -", "\ufeff// é😀\nfn (").out
     assert opened(link) == ("http://127.0.0.1:8000/", "// é😀\nfn (", {})
-    assert link.count(b"=") == 1
+    assert b"&preview=" not in link
 
 
 def test_a_link_holds_the_call(waxpad):

@@ -1,5 +1,6 @@
 import { Icon } from "../ui/Icon";
 import "./embed.css";
+import { withoutPreview } from "../core/links/preview";
 import { currentLink } from "../core/links/program";
 import { fullPageLink } from "../core/page/embed";
 
@@ -11,7 +12,7 @@ export function EmbedBar() {
   return (
     <footer class="embed-bar">
       <a
-        href={fullPageLink(location.href)}
+        href={fullPageLink(withoutPreview(location.href))}
         target="_blank"
         rel="noopener"
         onFocus={refresh}

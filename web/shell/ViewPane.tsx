@@ -1,9 +1,10 @@
 import type { Signal } from "@preact/signals";
 import type { View } from "../core/page/registries";
 import { Tabs } from "../ui/Tabs";
+import { PreviewMark } from "./PreviewMark";
 
 interface Props {
-  name: string;
+  name: "module" | "output";
   label: string;
   views: View[];
   chosen: Signal<string | undefined>;
@@ -38,6 +39,7 @@ export function ViewPane({ name, label, views, chosen }: Props) {
       >
         <shown.Content key={shown.id} />
       </div>
+      <PreviewMark pane={name} />
     </section>
   );
 }

@@ -1,3 +1,4 @@
+import { preview } from "../core/compiler/state";
 import { isCompilerWanted } from "../core/page/embed";
 import { shortcuts } from "../core/page/registries";
 
@@ -13,7 +14,8 @@ export function startShortcuts(): void {
     if (!shortcut) return;
     event.preventDefault();
     event.stopPropagation();
-    isCompilerWanted.value = true;
+    // A preview runs by itself, and wakes the compiler for whatever it lacks.
+    if (!preview.peek()) isCompilerWanted.value = true;
     shortcut.run();
   };
   window.addEventListener("keydown", onKey, { capture: true });

@@ -7,7 +7,8 @@ const CONFIRMATION_MS = 2000;
 export function useCopying() {
   const isCopied = useSignal(false);
   const confirmation = useRef(0);
-  async function copy(text: string): Promise<boolean> {
+  /** Safari allows the clipboard only at once, so a `better` text that takes time comes second. */
+  async function copy(text: string, better?: Promise<string> | string): Promise<boolean> {
     clearTimeout(confirmation.current);
     try {
       await navigator.clipboard.writeText(text);
@@ -15,6 +16,8 @@ export function useCopying() {
       isCopied.value = false;
       return false;
     }
+    const second = (await better) ?? text;
+    if (second !== text) await navigator.clipboard.writeText(second).catch(() => {});
     isCopied.value = true;
     confirmation.current = window.setTimeout(() => {
       isCopied.value = false;

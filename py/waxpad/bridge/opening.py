@@ -5,6 +5,7 @@ The page plays them back while Python is starting. It has these parameters as `F
 
 import gc
 from collections.abc import Callable
+from importlib import import_module
 from typing import Concatenate, ParamSpec, TypedDict
 
 from waxpad.bridge import ide, run, tree
@@ -80,5 +81,6 @@ def record(text: str, language: str) -> Recording:
 def warm_up() -> None:
     """Loads what a first compile needs, and puts it out of the collector's sight."""
     record(_SAMPLE, "wax")
+    import_module("waxpad.bridge.preview")  # A link's preview is checked in the first batch.
     gc.freeze()
     gc.enable()

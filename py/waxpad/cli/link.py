@@ -2,6 +2,7 @@
 
 import re
 from argparse import Namespace
+from functools import partial
 
 from waxpad.base.limits import MAX_SOURCE_BYTES, spell_limit
 from waxpad.cli.compiler import Compiler
@@ -11,6 +12,7 @@ from waxpad.cli.invocation import check_flags, takes_words
 from waxpad.cli.status import OK, REJECTED, Failure
 from waxpad.links import MAX_LESSON_BYTES, lesson_link, playground_link
 from waxpad.running.plan import default_export
+from waxpad.running.preview import packed_preview_of_text
 from waxpad.workspace import Workspace
 from waxpad.workspace.languages import WAT
 
@@ -50,6 +52,7 @@ def main(options: Namespace) -> int:
             defines,
             words=words,
             environment=variables,
+            preview=partial(packed_preview_of_text, data.decode(), language, defines, options.call),
         )
     )
     return OK

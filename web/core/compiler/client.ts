@@ -5,6 +5,7 @@ import { effect, signal } from "@preact/signals";
 import { browserFault, downloadAfresh } from "../../workers/common/start-failures";
 import type { Exact, Method, Params, Reply, Response } from "../../workers/protocols/compiler";
 import type { Recording } from "../../workers/protocols/requests.generated";
+import { isCompilerWanted, whenCompilerWanted } from "../page/embed";
 import { dismissNotice, showNotice } from "../page/notices";
 import type { Document } from "../project/document";
 import { changeListeners, keystrokeListeners } from "../project/editor";
@@ -12,6 +13,7 @@ import { hasFiles } from "../project/state";
 import { Connection, type Events, type Job } from "./connection";
 import { forgetSentText, recordChanges, updateJobs, workerHas } from "./document";
 import { isFrontPage } from "./early-worker";
+import { playPreview, watchPreview } from "./preview";
 import { watchedQueries } from "./query";
 import { findRecording, recordedResponse } from "./recordings";
 import {
@@ -20,6 +22,7 @@ import {
   downloadedFraction,
   type Input,
   input,
+  preview,
   programInput,
   recompile,
   reports,
@@ -51,9 +54,11 @@ const lacksRecording = signal(false);
 export function startCompiler(hasResult: () => boolean): void {
   changeListeners.push(recordChanges);
   keystrokeListeners.push(sendBatch);
-  if (isFrontPage) connectAfter(hasResult);
-  else connect();
+  whenCompilerWanted(() => (isFrontPage ? connectAfter(hasResult) : connect()));
+  watchPreview(askAbout);
   effect(() => {
+    preview.value;
+    isCompilerWanted.value;
     sources.value;
     for (const query of watchedQueries.value) query.question.value;
     queueMicrotask(sendBatch);
@@ -187,9 +192,21 @@ function playRecording(): void {
   }
 }
 
+function answerWithoutWorker(): void {
+  const open = preview.peek();
+  if (open) {
+    playPreview(open);
+    // In an embed, the visitor has asked for more than the preview has.
+    const isLacking = watchedQueries.peek().some((query) => query.isPending.peek());
+    if (isLacking || waitingJobs.length > 0) isCompilerWanted.value = true;
+  } else if (isCompilerWanted.peek()) {
+    playRecording();
+  }
+}
+
 /** Nothing is queued while the worker is busy: a batch is made of what is wanted by then. */
 function sendBatch(): void {
-  if (!connection?.started && !batchSources) playRecording();
+  if (!connection?.started && !batchSources) answerWithoutWorker();
   if (!connection?.isIdle) return;
   // The first worker need not repeat what was played back, which would run the program again.
   const isFirstBatch = !batchSources;

@@ -47,7 +47,7 @@ export class Query<M extends Method, P extends Params<M> = Params<M>> {
   private readonly params: () => object;
 
   constructor(
-    private readonly method: M,
+    readonly method: M,
     params: () => Exact<M, P>,
     private readonly about: ReadonlySignal<Input> = input,
   ) {
@@ -75,18 +75,24 @@ export class Query<M extends Method, P extends Params<M> = Params<M>> {
     };
   }
 
-  /** Takes the answer from elsewhere than the worker, if `find` has it. */
-  answerFrom(find: (request: Request) => Response | null): void {
+  /** Takes the answer from elsewhere than the worker, if `find` has it, and says whether it did. */
+  answerFrom(find: (request: Request) => Response | null): boolean {
     const question = this.question.peek();
-    if (question === this.asked) return;
-    const response = find(this.request(question));
-    if (!response) return;
+    const response = question !== this.asked && find(this.request(question));
+    if (!response) return false;
     this.asked = question;
     this.receive(question, response);
+    return true;
   }
 
   askAgain(): void {
     this.asked = null;
+  }
+
+  /** Takes back an answer that must not be shown, even as stale. */
+  forget(): void {
+    clearTimeout(this.lingering);
+    this.asked = this.answer.value = this.answered.value = null;
   }
 
   private request({ input, params }: Question): Request {

@@ -73,7 +73,7 @@ function isOf({ text, language, defines }: Recording, input: Input): boolean {
 }
 
 /** As JSON, whatever the order of the keys. */
-function isSame(a: unknown, b: unknown): boolean {
+export function isSame(a: unknown, b: unknown): boolean {
   const sorted = (_key: string, value: unknown) =>
     value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort()) : value;
   return JSON.stringify(a, sorted) === JSON.stringify(b, sorted);

@@ -1,5 +1,5 @@
 import { computed, signal } from "@preact/signals";
-import type { Compiled } from "../../workers/protocols/requests.generated";
+import type { Compiled, Preview } from "../../workers/protocols/requests.generated";
 import type { Document } from "../project/document";
 import { defines, mainScript, moduleDocument, modules, NO_MODULE } from "../project/state";
 import { besideFiles } from "./beside";
@@ -68,11 +68,27 @@ export const currentReports = computed(() => {
   return all.every((report, at) => report?.input === sources.value[at]) ? (all as Report[]) : null;
 });
 
+/** What a link has brought to stand in for the compiler. It is untrusted. */
+export interface OpenPreview {
+  claimed: Preview;
+  /** The module that it runs, and the one whose tree it has. */
+  program: Document;
+  shown: Document;
+  given: Record<string, string>;
+  sources: Sources;
+  /** Whether the view of the module that the link opens with is the tree, and has rows. */
+  showsTree: boolean;
+}
+
+/** Null again once the compiler has checked it, or the text has changed. */
+export const preview = signal<OpenPreview | null>(null);
+
 /** Which modules each one imported from when it last had a module, so that an error moves nothing. */
 const imported = new WeakMap<Document, string[]>();
 
 /** The module to run. Editing a library goes on showing the result of what uses it. */
 const programDocument = computed(() => {
+  if (preview.value?.shown === moduleDocument.value) return preview.value.program;
   for (const [document, { size, neighbours }] of reports.value) {
     if (size !== null) imported.set(document, neighbours);
   }

@@ -5,8 +5,10 @@ import { wax } from "../languages";
 import { isOverLimit, MAX_SOURCE_BYTES } from "../limits";
 import { lessonId, lessonPart, packedCourse } from "../page/lesson";
 import { documents, hasFiles, project, projectSize, shownDocument, text } from "../project/state";
+import { codeSum, settingsSum } from "./checksum";
 import { encodeText } from "./codec";
 import { escapeValue } from "./escapes";
+import { parseFragment } from "./fragment";
 import { type LinkKey, linkKeys } from "./keys";
 import { FILES, storedKind, storedText } from "./stored";
 
@@ -32,6 +34,7 @@ export const localFragment = () => spelled(written(linkKeys.filter(({ isLocal })
 export const settingsFragment = computed(() => sharedFragment.value + localFragment());
 
 const packedText = computed(() => encodeText(storedText(project.value)));
+const packedSum = computed(() => codeSum({ code: packedText.value }));
 
 export function pageAddress(): string {
   return location.href.split("#")[0];
@@ -39,7 +42,9 @@ export function pageAddress(): string {
 
 export function currentLink(): string {
   const settings = sharedFragment.value.replace(`&dir=${FILES}`, "");
-  return `${pageAddress()}#${hasFiles.value ? FILES : "code"}=${packedText.value}${settings}`;
+  // It comes before the settings, so that it is still there if they are cut short.
+  const sum = `&sum=${packedSum.value}${settingsSum(parseFragment(settings))}`;
+  return `${pageAddress()}#${hasFiles.value ? FILES : "code"}=${packedText.value}${sum}${settings}`;
 }
 
 /** `currentLink`, unless it is too long to open, or its text is past the limit. */

@@ -4,10 +4,13 @@
  */
 
 import { computed, effect } from "@preact/signals";
+import { openPreview } from "../compiler/preview";
 import { claimDraft, findDraft, keepAsDraft } from "../drafts/keeper";
 import { MAX_SOURCE_BYTES } from "../limits";
+import { changedPart } from "../links/checksum";
 import { parseFragment } from "../links/fragment";
 import { linkKeys } from "../links/keys";
+import { readPreview, withoutPreview } from "../links/preview";
 import {
   lessonLink,
   localFragment,
@@ -19,10 +22,11 @@ import { readLink } from "../links/read";
 import { projectFrom } from "../links/stored";
 import { isEmbedded } from "../page/embed";
 import { isLessonOpen, lessonPart } from "../page/lesson";
-import { showNotice } from "../page/notices";
+import { type Notice, showNotice } from "../page/notices";
 import { whileWorking } from "../page/work";
 import type { Project, Settings } from "../project/project";
 import { contents, hasFiles, project, projectSize, text } from "../project/state";
+import { chosenExport, planParams } from "../run/state";
 import { findProject, showProject } from "./projects";
 import { loadedAddress, noteLastAddress, takeLastAddress } from "./reload";
 
@@ -47,6 +51,17 @@ interface Entry {
   address?: string;
 }
 
+interface Example {
+  text: string;
+  settings: Settings;
+}
+
+const CHANGED = {
+  code: "This link's checksum does not match, so its code may have been changed on the way.",
+  settings:
+    "The call or the settings in this link have been edited or cut short since it was made.",
+};
+
 const content = computed(() => {
   const { id, draft, answerTo } = project.value;
   const entry: Entry = { project: id, draft: draft.value?.id, answerTo: answerTo.value };
@@ -64,9 +79,9 @@ let lastWrite = Number.NEGATIVE_INFINITY;
 let behindSince: number | null = null;
 
 /** The example is what an address with no code shows. */
-export function startLinks(example: { text: string; settings: Settings }): void {
+export function startLinks(example: Example): void {
   const address = wholeAddress(isEmbedded ? location.href : loadedAddress());
-  openAddress(address, example);
+  openAddress(address, example, true);
   project.peek().openedFrom = undefined;
   if (!new URL(address).hash && !isEmbedded) restoreWhenFound(findDraft(), "draft");
 
@@ -161,10 +176,12 @@ function wholeAddress(shown: string): string {
   return (shown === location.href && (history.state as Entry | null)?.address) || shown;
 }
 
-function openAddress(address: string, example: Parameters<typeof startLinks>[0]): void {
+function openAddress(address: string, example: Example, isLoading = false): void {
   const settings = parseFragment(new URL(address).hash);
   const entry: Entry | null = history.state;
-  const complain = (tone: "warning" | "error", text: string) => showNotice("link", { tone, text });
+  const complain = (tone: Notice["tone"], text: string) => showNotice("link", { tone, text });
+  // A preview is not passed on or kept. Nobody copies an embed's address, and a reload needs it.
+  let written = isEmbedded ? address : withoutPreview(address);
   const show = (next: Project) => {
     next.openedFrom = project.peek().id;
     showProject(next);
@@ -176,7 +193,14 @@ function openAddress(address: string, example: Parameters<typeof startLinks>[0])
       if (entry?.draft && !isEmbedded) claimDraft(next, entry.draft);
       show(next);
     }
+    const changed = changedPart(settings);
     if (fault) complain("error", fault);
+    else if (changed === "code") complain("warning", CHANGED.code);
+    // Someone who edits the address of an open page knows it, and gets a new sum.
+    else if (changed && !isLoading) written = currentAddress();
+    else if (changed) complain("info", CHANGED.settings);
+    const claimed = isLoading && !fault && readPreview(settings);
+    if (claimed) openPreview(claimed, planParams(chosenExport.peek()));
   } else if (settings.draft !== undefined) {
     const found = isEmbedded ? Promise.resolve(undefined) : findDraft(settings.draft);
     restoreWhenFound(
@@ -192,11 +216,11 @@ function openAddress(address: string, example: Parameters<typeof startLinks>[0])
     show(next);
     const names = Object.keys(settings);
     const isKnown = (name: string) => name === "dir" || linkKeys.some((key) => key.name === name);
-    if (names.length > 0 && !names.some(isKnown)) {
+    if (names.length > 0 && (settings.sum || !names.some(isKnown))) {
       complain("warning", "This link holds no program: it may be cut short. This is an example.");
     }
   }
-  setAddress("replaceState", address);
+  setAddress("replaceState", written);
 }
 
 /** Storage answers late, and by then the user may have typed or opened something. */

@@ -1,7 +1,10 @@
 /** Decides when the program runs, on which instance, and when it is stopped. */
 
 import { batch, effect, untracked } from "@preact/signals";
+import { askProgram } from "../compiler/client";
+import { compilerStatus, preview } from "../compiler/state";
 import { lazyModule } from "../page/lazy";
+import { whileWorking } from "../page/work";
 import { isTestScript, mainScript, project } from "../project/state";
 import { keepSpare } from "../sandbox/worker";
 import { Instance } from "./instance";
@@ -13,6 +16,7 @@ import {
   type Call,
   history,
   isKeeping,
+  isRunStale,
   lastPress,
   type Outcome,
   picture,
@@ -53,6 +57,14 @@ export function startRunning(): void {
     showUnrun(null);
     if (!scriptControls.peek()) withScripts(({ startScripts }) => startScripts());
   });
+  plan.answer.subscribe((answer) => {
+    if (answer) return;
+    // A preview has been taken back, and all that it ran goes with it.
+    isHolding = false;
+    latest?.cancel();
+    showUnrun(null);
+  });
+  effect(placeEarlyTrap);
   effect(() => {
     if (mainScript.value) return;
     const call = wantedCall.value;
@@ -75,6 +87,20 @@ export function startRunning(): void {
       else runByItself(call);
     });
   });
+}
+
+/** A trap that came before the compiler gets its frames once that is there. */
+function placeEarlyTrap(): void {
+  const shown = shownRun.value;
+  if (shown?.outcome.kind !== "trapped" || compilerStatus.value !== "ready" || preview.value)
+    return;
+  const { stack, ...outcome } = shown.outcome;
+  if (!stack?.length || outcome.frames.length > 0 || isRunStale.value) return;
+  const placing = askProgram("run.frames", { frames: stack }).then(({ value }) => {
+    if (shownRun.peek() !== shown) return;
+    shownRun.value = { ...shown, outcome: { ...outcome, frames: value ?? [] } };
+  });
+  whileWorking(placing);
 }
 
 /** Runs with no time limit, since the user asked. */

@@ -10,6 +10,7 @@ import type {
   Requests,
 } from "../../workers/protocols/runner";
 import { askProgram } from "../compiler/client";
+import { compilerStatus } from "../compiler/state";
 import { Runner } from "./runners";
 
 /** What a call or a frame can come to. A refusal is not one: the interpreter takes over. */
@@ -97,7 +98,9 @@ export class Instance {
         ending = (await this.send(request, events)) as Ending;
       }
       events.paused?.();
-      if (ending.kind !== "trapped" || !ending.stack?.length || this.apart)
+      // A trap does not wait for the compiler to start: the controller places it afterwards.
+      const staysUnplaced = this.apart || compilerStatus.peek() !== "ready";
+      if (ending.kind !== "trapped" || !ending.stack?.length || staysUnplaced)
         return ending as Settled;
       const { value } = await askProgram("run.frames", { frames: ending.stack });
       return { ...ending, frames: value ?? [] };

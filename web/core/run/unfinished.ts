@@ -5,6 +5,7 @@
  */
 
 import { withLocalStorage } from "../../ui/preference";
+import { hashOf } from "../../workers/common/bytes";
 import { isEmbedded } from "../page/embed";
 import { DYING_MS } from "./runners";
 
@@ -18,11 +19,7 @@ const found = new Set(
 /** A program is its binary, or the files of a project. */
 type Program = Uint8Array[];
 
-function keyOf(program: Program): string {
-  let hash = 0x811c9dc5;
-  for (const file of program) for (const byte of file) hash = Math.imul(hash ^ byte, 0x01000193);
-  return PREFIX + (hash >>> 0).toString(16);
-}
+const keyOf = (program: Program) => PREFIX + hashOf(program).toString(16);
 
 function unmark(key: string): void {
   marks.delete(key);
@@ -42,7 +39,7 @@ export function forgive(...program: Program): void {
 export function markUnfinished(...program: Program): (isKilled: boolean) => void {
   const key = keyOf(program);
   marks.set(key, (marks.get(key) ?? 0) + 1);
-  // An embed runs nothing until it is asked, and stores nothing.
+  // An embed stores nothing.
   if (!isEmbedded) withLocalStorage((storage) => storage.setItem(key, "1"));
   let end = () => {};
   const over = new Promise<void>((resolve) => {

@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { preview } from "../../core/compiler/state";
 import { written } from "../../core/run/state";
 import { download } from "../../ui/download";
 import { byteSize } from "../../ui/format";
@@ -29,6 +30,7 @@ function WrittenFile({ path, bytes }: { path: string; bytes: Uint8Array<ArrayBuf
         {isOpen && <Preview bytes={bytes} />}
       </details>
       <button
+        disabled={preview.value !== null}
         type="button"
         class="quiet small"
         aria-label={`Download ${path}`}

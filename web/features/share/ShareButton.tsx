@@ -8,6 +8,8 @@ import { dismissNotice, showNotice } from "../../core/page/notices";
 import { whileWorking } from "../../core/page/work";
 import { useCopying } from "../../ui/copying";
 import { Icon } from "../../ui/Icon";
+import { withPreview } from "./preview";
+import type { DialogProps } from "./ShareDialog";
 
 /** Beside a lesson the editor may hold its solution, so the code goes only if that is asked for. */
 function linkToShare(): string | null {
@@ -27,19 +29,23 @@ function linkToShare(): string | null {
 
 export function ShareButton() {
   const { isCopied, copy } = useCopying();
-  const dialog = useSignal<ComponentType<{ onClose(): void }> | null>(null);
+  const dialog = useSignal<ComponentType<DialogProps> | null>(null);
+  const previewedLink = useSignal<string | null>(null);
 
   async function share(): Promise<void> {
     const link = linkToShare();
     if (!link) return;
     writeAddress();
-    if (await copy(link)) return dismissNotice("share");
+    const previewed = isLessonOpen.peek() ? link : withPreview(link);
+    if (await copy(link, previewed)) return dismissNotice("share");
     const text = "The browser did not allow the clipboard. Copy the link from here:";
-    showNotice("share", { tone: "warning", text, copyable: link });
+    showNotice("share", { tone: "warning", text, copyable: await previewed });
   }
 
   async function openDialog(): Promise<void> {
     if (!linkToShare()) return;
+    const link = usableLink();
+    previewedLink.value = link && (await withPreview(link));
     try {
       dialog.value = (await import("./ShareDialog")).ShareDialog;
       dismissNotice("share");
@@ -72,7 +78,7 @@ export function ShareButton() {
       >
         <Icon name="down" />
       </button>
-      {dialog.value && <dialog.value onClose={close} />}
+      {dialog.value && <dialog.value previewedLink={previewedLink.value} onClose={close} />}
     </div>
   );
 }

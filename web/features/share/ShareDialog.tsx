@@ -16,7 +16,13 @@ const WAYS = [
   { id: "share-report", label: "Bug report" },
 ];
 
-export function ShareDialog({ onClose }: { onClose(): void }) {
+export interface DialogProps {
+  /** The link to the editor's code, with a preview if it can have one. */
+  previewedLink: string | null;
+  onClose(): void;
+}
+
+export function ShareDialog({ previewedLink, onClose }: DialogProps) {
   const dialog = useRef<HTMLDialogElement>(null);
   const way = useSignal(WAYS[0].id);
   const hasMyCode = useSignal(false);
@@ -25,6 +31,7 @@ export function ShareDialog({ onClose }: { onClose(): void }) {
   const offersCode = isLessonOpen.value && (withCode !== null || way.value === "share-report");
   const sendsCode = !isLessonOpen.value || hasMyCode.value;
   const link = (sendsCode && withCode) || (handoutLink() ?? "");
+  const previewed = previewedLink?.startsWith(`${link}&preview=`) ? previewedLink : link;
   return (
     <dialog ref={dialog} class="share-dialog" aria-label="Ways to share" onClose={onClose}>
       <div class="pane-header">
@@ -62,12 +69,12 @@ export function ShareDialog({ onClose }: { onClose(): void }) {
           </label>
         )}
         {way.value === "share-link" && (
-          <Copyable label="Link" text={link}>
+          <Copyable label="Link" text={previewed}>
             Everything is in the link itself. Nothing is uploaded, and it does not expire.
           </Copyable>
         )}
         {way.value === "share-qr" && <QrCode link={link} />}
-        {way.value === "share-embed" && <Embed link={link} />}
+        {way.value === "share-embed" && <Embed link={previewed} />}
         {way.value === "share-report" && (
           <Copyable label="Markdown" text={bugReport(link, sendsCode)}>
             {`Markdown for an issue: ${sendsCode ? "the code, what came of it, your browser," : "your browser"} and the link.`}
@@ -102,7 +109,7 @@ function Embed({ link }: { link: string }) {
         ))}
       </fieldset>
       <Copyable label="HTML" text={embedSnippet(link, panes)}>
-        For slides or a course page. The code shows at once, and the compiler loads on first use.
+        For slides or a course page. The compiler loads only when a visitor needs it.
       </Copyable>
     </>
   );

@@ -1,6 +1,7 @@
 /** The texts that carry a link to other places. */
 
 import { version } from "waxpad:python";
+import { preview } from "../../core/compiler/state";
 import { outputView } from "../../core/page/registries";
 import { defines, documents, hasFiles, mainScript, text } from "../../core/project/state";
 import { pageState } from "../../core/run/page-state";
@@ -38,7 +39,7 @@ function codeAndOutcome(): string[] {
       );
     })
     .slice(0, MAX_PROBLEMS);
-  const entry = mainScript.value ? null : plan.answer.value?.value?.entry;
+  const entry = mainScript.value || preview.value ? null : plan.answer.value?.value?.entry;
   const args = entry?.params.map((_, index) => argumentTexts.value[index] || "0");
   const sections = {
     Defines: Object.entries(defines.value)
@@ -61,9 +62,9 @@ function codeAndOutcome(): string[] {
   ];
 }
 
-/** What a pane says, as the reporter sees it; nothing while that is about an earlier text. */
+/** What a pane says, as the reporter sees it; nothing while that is about an earlier text, or a preview. */
 function shown(name: string): string {
-  if (pageState.value === "loading" || pageState.value === "working") return "";
+  if (preview.value || pageState.value === "loading" || pageState.value === "working") return "";
   // biome-ignore lint/performance/useDomNodeTextContent: the lines on screen are wanted
   const said = document.querySelector<HTMLElement>(`[data-testid="${name}"]`)?.innerText ?? "";
   return said.length > MAX_QUOTED ? `…${said.slice(-MAX_QUOTED)}` : said;

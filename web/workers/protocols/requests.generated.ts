@@ -177,6 +177,14 @@ export interface Requests {
     params: { place: Place; first: number; count: number };
     reply: OutlineRows | null;
   };
+  "preview.is_true": {
+    params: { shown: string; given: Record<string, string>; claimed: Preview };
+    reply: boolean;
+  };
+  "preview.make": {
+    params: { file: string; shown: string; call: string | null; given: Record<string, string>; room: number };
+    reply: string | null;
+  };
   "profile.call": {
     params: { job: string; call: string | null; given: Record<string, string> };
     reply: Progress | Finished<CountedPlan | Refusal> | null;
@@ -940,6 +948,13 @@ export interface PlannedImport {
   name: string;
   by: "host" | "wasi" | "js-string" | "string-constant" | "stand-in" | "library";
   library?: number;
+}
+
+export interface Preview {
+  file: string;
+  wasm: string;
+  plans: ([string | null, Plan])[];
+  rows: ([number, boolean | null, string, [([string, string])[], string]])[];
 }
 
 export interface Printed {

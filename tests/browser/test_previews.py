@@ -1,0 +1,308 @@
+"""A shared link runs before the compiler has come, and the page ends on the text's own result."""
+
+import base64
+import html
+import json
+import re
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+import waxpad
+from tests.browser.playground import (
+    Playground,
+    decode_text,
+    encode_text,
+    fragment,
+    project_fragment,
+)
+from waxpad.links import preview_value
+
+EXAMPLES = Path(__file__).parents[2] / "static" / "examples"
+COUNTER = """let total: i32 = 0;
+#[export] fn add(n: i32) -> i32 { total = total + n; total; }
+#[export] fn ratio(a: i32, b: i32) -> i32 { a /s b; }
+"""
+PRINT = 'import "host" { fn print_i32(n: i32); }'
+COMPILER_FILES = re.compile("pyodide|python|compiler")
+STORED = """async () => {
+    const caught = [location.href, JSON.stringify([history.state, localStorage, sessionStorage])];
+    for (const name of await caches.keys()) {
+        if (!name.includes("last visit")) continue;
+        const cache = await caches.open(name);
+        for (const kept of await cache.matchAll()) caught.push(await kept.text());
+    }
+    return caught.join();
+}"""
+
+
+def shared(pad, link_fragment):
+    """The fragment of the link that Share copies."""
+    pad.follow(link_fragment)
+    pad.page.evaluate("navigator.clipboard.writeText = async text => { window.copied = text }")
+    pad.page.get_by_role("button", name="QR code, embed").click()
+    link = pad.page.get_by_role("dialog").get_by_role("textbox").input_value()
+    pad.page.keyboard.press("Escape")
+    return link[link.index("#") :]
+
+
+def preview_in(link):
+    return json.loads(decode_text(link.rpartition(".")[2]))
+
+
+def with_preview(link, preview):
+    """As a forger would make it, with the right sums."""
+    bare = link.partition("&preview=")[0]
+    keys = dict(pair.split("=", 1) for pair in bare[1:].split("&"))
+    return f"{bare}&preview={preview_value(encode_text(json.dumps(preview)), keys)}"
+
+
+class Visitor(Playground):
+    """Has no compiler until `let_compiler_in`."""
+
+    def __init__(self, page, site_url):
+        super().__init__(page)
+        self.site_url, self.held, self.requested = site_url, [], []
+        self.mark = page.get_by_test_id("preview")
+        page.context.route("**/compiler-*.js", lambda route: self.held.append(route))
+        page.context.on("request", lambda request: self.requested.append(request.url))
+
+    def visit(self, link):
+        self.page.goto("about:blank")
+        self.page.goto(self.site_url + link)
+        self.editor.wait_for()
+        return self
+
+    def let_compiler_in(self):
+        self.until(lambda: self.held)
+        self.held.pop().continue_()
+        self.page.wait_for_selector('body[data-compiler="ready"]', state="attached")
+        return self.wait()
+
+    def compiler_requests(self):
+        return list(filter(COMPILER_FILES.search, self.requested))
+
+
+@pytest.fixture
+def visitor(new_context, site_url):
+    context = new_context(viewport={"width": 1440, "height": 900}, service_workers="block")
+    context.set_default_timeout(60_000)
+    made = Visitor(context.new_page(), site_url)
+    yield made
+    assert made.faults == []
+
+
+def test_a_true_preview_runs_at_once_and_goes_on_once_it_is_checked(pad, visitor):
+    link = shared(pad, fragment(COUNTER, args="5"))
+    assert visitor.visit(link).shown_result() == "5"
+    assert visitor.mark.is_visible() and visitor.rows() == pad.rows()
+    assert "preview=" not in visitor.page.evaluate(STORED)
+    visitor.page.get_by_label("n: i32").fill("7")
+    assert visitor.shown_result() == "7"
+    visitor.page.get_by_role("button", name="Keep instance").click()
+    visitor.run_button.click()
+    assert visitor.shown_result() == "14"
+
+    assert visitor.let_compiler_in().shown_result() == "14"
+    assert visitor.mark.count() == 0 and visitor.notice.text_content() == ""
+    visitor.run_button.click()
+    assert visitor.shown_result() == "21"
+    visitor.row("i32.add").click()
+    assert visitor.selected_text() == "total + n"
+
+
+def test_a_trap_shows_at_once_and_gets_its_line_later(pad, visitor):
+    visitor.visit(shared(pad, fragment(COUNTER))).wait()
+    visitor.page.get_by_label("Export").select_option("ratio")
+    assert "divide by zero" in visitor.shown_result() and "line" not in visitor.shown_result()
+    assert "in ratio, line 3" in visitor.let_compiler_in().shown_result()
+
+
+def test_every_kind_of_program_and_argument_has_a_preview(pad, visitor):
+    def example(name, **keys):
+        return fragment((EXAMPLES / name).read_text("utf-8"), **keys)
+
+    typed = "#[export] fn f(a: i64, b: f32, c: v128, d: &extern) -> (i64, f32, v128, &extern)"
+    modules = {
+        "lib.wax": "#[export] fn twice(n: i32) -> i32 { n * 2; }",
+        "app.wax": 'import "lib" { fn twice(n: i32) -> i32; }\n'
+        "#[export] fn main() -> i32 { twice(21); }",
+    }
+    blank = 'import "env" { const rate: i32; }\n#[export] fn f() -> i32 { rate; }'
+    links = [
+        fragment(f"{typed} {{ a; b; c; d; }}", args="-5,nan:0x1,i32x4 1 2 3 4,é"),
+        example("sum.wat", dir="wat", args="10"),
+        example("variants.lambda", dir="lambda"),
+        example("conditional.wax", defines="trace=true", args="12,18"),
+        example("shout.wax", stdin="quiet"),
+        example("exceptions.wax"),
+        fragment(blank, imports="env.rate=9"),
+        project_fragment(modules),
+    ]
+    for number, link in enumerate(links, 1):
+        visitor.visit(shared(pad, link))
+        assert visitor.mark.is_visible(), number
+        assert visitor.shown_result() == pad.shown_result(), number
+        assert visitor.console.all_text_contents() == pad.console.all_text_contents(), number
+        assert visitor.rows()[:12] == pad.rows()[:12], number
+    assert visitor.let_compiler_in().shown_result() == "42"
+    assert visitor.mark.count() == 0 and visitor.notice.text_content() == ""
+
+
+def test_a_forged_preview_is_replaced_and_nothing_of_it_stays(pad, visitor):
+    other = f"{PRINT} let x: i32 = 666; #[export] fn add(forged: i32) -> i32 {{ print_i32(x); x; }}"
+    forged = preview_in(shared(pad, fragment(other)))
+    forged["rows"][0][3][1] = "<img src=x> forged"
+    visitor.visit(with_preview(shared(pad, fragment(COUNTER, args="5")), forged))
+    assert visitor.shown_result() == "666" and visitor.mark.is_visible()
+    assert "<img src=x>" in visitor.rows()[0]
+    visitor.page.get_by_role("button", name="Keep instance").click()
+    visitor.run_button.click()
+    visitor.wait().page.get_by_role("button", name="QR code, embed").click()
+    dialog = visitor.page.get_by_role("dialog")
+    assert "preview=" not in dialog.get_by_role("textbox").input_value()
+    dialog.get_by_role("tab", name="Bug report").click()
+    assert "**Result**" not in dialog.get_by_role("textbox").input_value()
+    visitor.page.keyboard.press("Escape")
+
+    assert visitor.let_compiler_in().shown_result() == "5"
+    assert "preview differed" in visitor.notice.text_content() and visitor.mark.count() == 0
+    assert not re.search("666|forged", visitor.page.get_by_role("main").text_content())
+    assert visitor.rows() == pad.rows()
+    visitor.until(lambda: "run.plan" in visitor.page.evaluate(STORED))
+    assert not re.search("forged|preview=", visitor.page.evaluate(STORED))
+
+
+def wasm_of(source):
+    return base64.b64encode(waxpad.convert(source)).decode()
+
+
+def looping(preview):
+    preview["wasm"] = wasm_of("#[export] fn add(n: i32) -> i32 { 'l: loop { br 'l; } 0; }")
+
+
+def allocating(preview):
+    preview["wasm"] = wasm_of("""type bytes = [mut i8]; type cell = { held: &bytes, next: &?cell };
+        #[export] fn add(n: i32) -> i32 {
+            let all: &?cell = null;
+            'l: loop { all = {cell| held: [bytes| 1; 1000000], next: all }; br 'l; } 0;
+        }""")
+
+
+def calling_another_export(preview):
+    preview["plans"][0][1] = preview["plans"][-1][1]
+
+
+def with_a_false_plan_that_is_not_in_use(preview):
+    preview["plans"][-1][1]["fault"] = "forged"
+
+
+@pytest.mark.parametrize(
+    "forge", [looping, allocating, calling_another_export, with_a_false_plan_that_is_not_in_use]
+)
+def test_the_page_ends_on_the_texts_own_result(pad, visitor, forge):
+    link = shared(pad, fragment(COUNTER, args="5"))
+    forge(forged := preview_in(link))
+    visitor.visit(with_preview(link, forged)).mark.wait_for()
+    visitor.run_button.click()  # with no time limit
+    assert visitor.let_compiler_in().shown_result() == "5"
+    assert "preview differed" in visitor.notice.text_content()
+
+
+def test_a_preview_of_a_text_with_errors_goes(pad, visitor):
+    working = preview_in(shared(pad, fragment(COUNTER)))
+    broken = shared(pad, fragment(COUNTER + "fn", args="5"))
+    assert "preview=" not in broken
+    assert visitor.visit(with_preview(broken, working)).shown_result() == "5"
+    assert "once the error is fixed" in visitor.let_compiler_in().shown_result()
+    assert visitor.rows() == [] and "preview differed" in visitor.notice.text_content()
+
+
+def test_an_edit_ends_the_preview(pad, visitor):
+    visitor.visit(shared(pad, fragment(COUNTER, args="5"))).wait()
+    visitor.replace_text(COUNTER.replace("+", "-"))
+    expect(visitor.result).to_contain_text("once the compiler has loaded")
+    assert visitor.mark.count() == 0 and visitor.rows() == []
+    assert visitor.let_compiler_in().shown_result() == "-5"
+    assert visitor.notice.text_content() == ""
+
+
+def test_a_link_with_an_unusable_preview_opens_as_if_it_had_none(pad, visitor):
+    link = shared(pad, fragment(COUNTER, args="5"))
+    true = preview_in(link)
+    plan = true["plans"][0][1]
+    reaching = {"module": "constructor", "name": "assign", "by": "wasi"}
+    misshapen = [
+        [],
+        {**true, "more": 1},
+        {**true, "wasm": "AAAA"},
+        {**true, "plans": []},
+        {**true, "plans": [[None, {**plan, "exports": [{"type": "img"}]}]]},
+        {**true, "plans": [[None, {**plan, "imports": [reaching]}]]},
+        {**true, "rows": [[0, None, "", [[["x notice", "y"]], ""]]]},
+        {**true, "file": " " * 70_000},
+    ]
+    unusable = [
+        *(with_preview(link, each) for each in misshapen),
+        link[:-40],
+        link[:-40] + ("A" if link[-40] != "A" else "B") + link[-39:],
+        link.replace("preview=1.", "preview=2."),
+    ]
+    for number, each in enumerate(unusable):
+        visitor.visit(each)
+        assert visitor.mark.count() == 0, number
+        assert "once the compiler has loaded" in visitor.result.text_content(), number
+    assert visitor.let_compiler_in().shown_result() == "5"
+    assert visitor.notice.text_content() == ""
+
+
+def test_share_adds_a_preview_only_where_it_fits_and_never_to_a_qr_code(pad):
+    padding = "".join(f"// {pow(7, n, 1_000_003)}\n" for n in range(690))
+    long = shared(pad, fragment(padding + COUNTER))
+    assert 3700 < len(long) < 4000 and "preview=" not in long
+    assert "preview=" not in shared(pad, project_fragment({"main.js": "", "a.wax": COUNTER}))
+
+    link = shared(pad, fragment(COUNTER))
+    pad.page.get_by_role("button", name="Share", exact=True).click()
+    pad.page.get_by_role("button", name="Link copied").wait_for()
+    assert pad.page.evaluate("copied").endswith(link)
+    squares = []
+    for is_short in (False, True):
+        pad.page.get_by_role("button", name="QR code, embed").click()
+        pad.page.get_by_role("tab", name="QR code").click()
+        squares.append(pad.page.locator(".qr-code").evaluate("svg => svg.viewBox.baseVal.width"))
+        pad.page.keyboard.press("Escape")
+        # The same text as a test script has no preview, and a link that is a little longer.
+        pad.open(COUNTER, dir="wax" if is_short else "wast")
+    assert squares[0] <= squares[1]
+
+
+def test_an_embed_reruns_with_no_compiler_until_it_is_asked_for(pad, visitor):
+    pad.open(COUNTER, args="5").page.get_by_role("button", name="QR code, embed").click()
+    pad.page.get_by_role("tab", name="Embed").click()
+    pad.page.get_by_role("checkbox", name="Module").check()
+    snippet = html.unescape(pad.page.get_by_role("dialog").get_by_role("textbox").input_value())
+    pad.page.keyboard.press("Escape")
+    visitor.visit(re.search(r'\?embed=[^"]+', snippet)[0])
+    assert visitor.shown_result() == "5" and visitor.rows()
+    visitor.editor.click()
+    visitor.page.get_by_label("Export").select_option("ratio")
+    visitor.page.get_by_label("a: i32").fill("12")
+    visitor.page.get_by_label("b: i32").fill("4")
+    visitor.page.keyboard.press("ControlOrMeta+Enter")
+    assert visitor.shown_result() == "3"
+    assert visitor.mark.is_visible() and visitor.compiler_requests() == []
+    assert "preview=" not in visitor.page.get_by_text("Open in Waxpad").get_attribute("href")
+
+    visitor.page.get_by_role("tab", name="WAT").click()
+    assert visitor.let_compiler_in().shown_result() == "3"
+    assert visitor.mark.count() == 0 and visitor.notice.text_content() == ""
+
+
+@pytest.mark.parametrize(("keys", "button"), [({"step": 1}, "Run"), ({"view": "wat"}, "Compile")])
+def test_an_embed_of_another_view_waits_to_be_asked(pad, visitor, keys, button):
+    visitor.visit("?embed=source,module,result" + shared(pad, fragment(COUNTER, **keys)))
+    visitor.page.locator(".pane-asleep").get_by_role("button", name=button).wait_for()
+    visitor.page.wait_for_load_state("networkidle")
+    assert visitor.compiler_requests() == []

@@ -1,0 +1,111 @@
+/**
+ * Lets the preview that a link has brought answer for the compiler, until that has checked it.
+ * It is untrusted, so it gives no report, and all that it answered can be taken back.
+ */
+
+import { batch, effect, untracked } from "@preact/signals";
+import { fromBase64 } from "../../workers/common/base64";
+import type { Method, Params, Request, Response } from "../../workers/protocols/compiler";
+import type { Preview } from "../../workers/protocols/requests.generated";
+import { isCompilerWanted } from "../page/embed";
+import { showNotice } from "../page/notices";
+import { moduleView, outputView } from "../page/registries";
+import { hasFiles, isTestScript, mainScript, moduleDocument, modules } from "../project/state";
+import type { askAbout } from "./client";
+import { type Query, watchedQueries } from "./query";
+import { isSame } from "./recordings";
+import { compilerStatus, type OpenPreview, preview, programInput, sources } from "./state";
+
+const DIFFERED =
+  "This link's preview differed from what its code compiles to, so it has been replaced. Another version of Waxpad may have made it.";
+
+/** The queries that it has answered. */
+const answered = new Set<Query<Method>>();
+
+/** Scripts and binaries need the compiler for more than a plan. */
+export const canBePreviewed = () =>
+  !mainScript.peek() &&
+  !isTestScript.peek() &&
+  modules.peek().every(({ kind }) => !kind.peek().language.isBinary);
+
+/** For the project that has just been shown, whose call takes these parameters. */
+export function openPreview(claimed: Preview, { call, given }: Params<"run.plan">): void {
+  const program = modules
+    .peek()
+    .find(({ name }) => !hasFiles.peek() || name.peek() === claimed.file);
+  const hasCall = claimed.plans.some(([planned]) => planned === call);
+  if (!program || !hasCall || !canBePreviewed() || compilerStatus.peek() === "ready") return;
+  // An embed must not come to download the compiler by itself, as the Step view would have it do.
+  if (!isCompilerWanted.peek() && outputView.peek() !== undefined) return;
+  preview.value = {
+    claimed,
+    program,
+    shown: moduleDocument.peek(),
+    given: given ?? {},
+    sources: sources.peek(),
+    showsTree: claimed.rows.length > 0 && (moduleView.peek() ?? "tree") === "tree",
+  };
+}
+
+export function playPreview(open: OpenPreview): void {
+  for (const query of watchedQueries.peek()) {
+    if (query.answerFrom((request) => responseTo(request, open))) answered.add(query);
+  }
+}
+
+function responseTo({ method, document, params }: Request, open: OpenPreview): Response | null {
+  const { wasm, plans, rows } = open.claimed;
+  if (method === "ide.inlays") return { value: [] };
+  if (method === "run.plan" && document === open.program.id) {
+    const { call, given } = params as Params<"run.plan">;
+    const value = plans.find(([planned]) => planned === call)?.[1];
+    return value && isSame(given ?? {}, open.given) ? { value, bytes: fromBase64(wasm) } : null;
+  }
+  if (method !== "tree.rows" || document !== open.shown.id || rows.length === 0) return null;
+  if (Object.keys((params as Params<"tree.rows">).toggled).length > 0) return null;
+  const unlinked = { span: null, place: null, parent: null };
+  const listed = rows.map(([depth, open, id, cells]) => ({ ...unlinked, depth, open, id, cells }));
+  return {
+    value: { total: rows.length, first: 0, rows: listed, focused: null, place: null, opened: [] },
+  };
+}
+
+/** Ends a preview when its text changes, or else once the compiler has checked it. */
+export function watchPreview(ask: typeof askAbout): void {
+  effect(() => {
+    const open = preview.value;
+    if (open && open.sources !== sources.value) untracked(discard);
+  });
+  effect(() => {
+    const open = compilerStatus.value === "ready" && preview.value;
+    if (open) untracked(() => check(open, ask));
+  });
+}
+
+async function check(open: OpenPreview, ask: typeof askAbout): Promise<void> {
+  const { program, shown, given, claimed } = open;
+  // A plan that proves true stays, and so the run goes on.
+  for (const query of answered) if (query.method !== "run.plan") query.askAgain();
+  const { value: isTrue } = await ask(program, "preview.is_true", {
+    shown: shown.id,
+    given,
+    claimed,
+  });
+  if (preview.peek() !== open) return;
+  batch(() => {
+    const run = programInput.peek();
+    preview.value = null;
+    if (isTrue && run === programInput.peek()) return answered.clear();
+    discard();
+    showNotice("preview", { tone: "info", text: DIFFERED, about: "text" });
+  });
+}
+
+function discard(): void {
+  batch(() => {
+    isCompilerWanted.value = true;
+    preview.value = null;
+    for (const query of answered) query.forget();
+    answered.clear();
+  });
+}
