@@ -54,7 +54,8 @@ def test_switches_dispatch_and_exceptions_are_tags():
 def test_the_whole_runtime_is_free_of_warnings():
     items = library.runtime().values()
     exported = [re.sub(r"^(?=fn |const )", "#[export]\n", item.text, flags=re.M) for item in items]
-    called = ["apply_1", "apply_2", "apply_3", "closure_2", "closure_3", "code_2", "code_3"]
+    called = ["apply_1", "apply_2", "apply_3", "curry_3_1", "curry_3_2", "curry_3_3"]
+    called += ["partial_3_1", "partial_3_2", "closure_2", "closure_3", "code_2", "code_3"]
     exported += [
         layout.finish(layout.render(currying.definition(name)))[0] for name in called[::-1]
     ]

@@ -135,8 +135,8 @@ def _capture(
 
 
 def anonymous(out: Lowering, function: t.Function) -> Snippet:
-    stem = f"{out.name}_fun" if out.function else "fun"
-    name = out.module.names.for_module(stem if len(stem) < 30 else "fun")
+    stem = f"{out.name}_{function.role}" if out.function else function.role
+    name = out.module.names.for_module(stem if len(stem) < 30 else function.role)
     return _write_function(out, function, name)
 
 

@@ -8,6 +8,7 @@ import re
 from functools import cache
 from typing import NamedTuple
 
+from waxpad.ocaml import effects
 from waxpad.ocaml import terms as t
 
 _FOLDER = os.path.dirname(__file__)
@@ -18,6 +19,7 @@ _ITEM = re.compile(
 )
 _NOT_CODE = re.compile(r'//.*|"(?:[^"\\\n]|\\.)*"|\'(?:[^\\]|\\.)\'')
 _WORD = re.compile(r"(?<![\w.'])[A-Za-z_]\w*")
+_CURRYING = re.compile(r"(apply|closure|curry)_[0-9]")
 _MODULES = ("Stdlib", "CamlinternalMod")
 _OPERATORS = {"^": "concat", "@": "append"}
 _NEVER_RETURN = ("stdlib_failwith", "stdlib_invalid_arg", "stdlib_exit")
@@ -91,7 +93,7 @@ def runtime() -> dict[str, Item]:
     for match in found:
         words = _WORD.findall(_NOT_CODE.sub("", match[0]))
         words += [name for sign, name in _COMPANIONS.items() if sign in match[0]]
-        needs = frozenset([word for word in words if word in names or word.startswith("apply_")])
+        needs = frozenset([word for word in words if word in names or _CURRYING.match(word)])
         parameters = None if match[2] is None else tuple(re.findall(r": ([^,\s]+)", match[2]))
         items[match[1]] = Item(match[1], match[0].rstrip(), needs, parameters, match[3] or match[4])
     return items
@@ -109,6 +111,8 @@ def field_name(term: t.Global) -> str | None:
 
 
 def lookup(term: t.Global) -> Item | None:
+    if stand_in := effects.stand_in(term):
+        return runtime()[stand_in]
     if term.index is None:
         return runtime().get(term.name) if term.name[:1].isupper() else None
     name = field_name(term) if term.name in _MODULES else None

@@ -90,6 +90,8 @@ class Lowering(Writer):
             rule(self, term, goal)
         elif isinstance(term, t.Apply) or effects.switches_stacks(term):
             functions.deliver_call(self, term, goal)
+        elif goal == DROP and effects.suspends(term):
+            self.write(f"_ = {self.expression(term).text};", term)
         elif goal.type is None and isinstance(term, _INERT):
             for part in reversed(() if isinstance(term, t.Function) else term.children()):
                 self.deliver(part, DROP)

@@ -291,7 +291,7 @@ class _Builder:
             decided = self.placed(t.Constant(int(name == "||")))
             then, otherwise = (right, decided) if name == "&&" else (decided, right)
             return self.placed(t.If(left, then, otherwise, name))
-        return self.placed(t.Primitive(name, index, effects.needed_arguments(name, arguments)))
+        return self.placed(t.Primitive(name, index, effects.prepared(name, arguments)))
 
 
 @cache

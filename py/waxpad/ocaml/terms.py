@@ -159,6 +159,7 @@ class Function(Term):
     free: dict[Variable, None] = field(default_factory=dict)  # an ordered set
     captured: list[Variable] = field(default_factory=list)
     result: str = VALUE
+    role: str = "fun"  # ends its name, if no variable gives it one
 
 
 class Let(Term):

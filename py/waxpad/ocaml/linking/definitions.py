@@ -3,7 +3,7 @@
 from collections import deque
 from typing import Any
 
-from waxpad.ocaml import library
+from waxpad.ocaml import effects, library
 from waxpad.ocaml import terms as t
 from waxpad.ocaml.errors import shown
 from waxpad.ocaml.linking import missing
@@ -69,6 +69,8 @@ class Definition:
     def _copy(self, term: t.Term) -> t.Term:
         if alias := self._parts.get(term) or self._evaluator.known(term, self._site):
             return self._use(alias, term)
+        if effects.UNIT not in self._evaluator.units and (member := effects.member(term)):
+            return member
         if isinstance(term, t.Global) and not term.is_published:
             if self._evaluator.unit_of(term):
                 return self._field_at_run_time(term)
