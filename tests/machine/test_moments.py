@@ -86,7 +86,7 @@ def test_a_suspended_generator():
     assert slots(view["frames"][0]["locals"]) == [("left", "i32", "1", False)]
     assert [slot["type"] for slot in paused["last"]["pushed"]] == ["i32", "&paused"]
     assert paused["last"]["sentence"] == (
-        "Suspended with yield(1), handing 1 and continuation#4 to main."
+        "Suspended fiber 1 with yield(1), handing 1 and continuation#4 to main."
     )
     assert [frame["name"] for frame in after(found, "resume")["frames"]] == ["count", "main"]
 

@@ -47,6 +47,7 @@ class Machine:
         self.results: tuple[Any, ...] = ()
         self.trap: Trap | None = None
         self.handed_over = 0  # how many values last went from one frame to another's stack
+        self.switched_at = -1  # a step that went to another fiber: the latest, unless it went back
         self.call_host: Callable[[Func, Values], Values] | None = None  # intercepts host calls
         self.remark: str | None = None  # what the last step did, if its instruction does not say
 

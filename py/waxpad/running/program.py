@@ -79,6 +79,7 @@ class Program:
         self.files = files or {}
         self.dialect = dialect
         self.is_binary = snapshot.language.is_binary
+        self.is_translated = snapshot.translation is not None
         self.speller = Speller(self.module)
         self.types = self.speller.types
         self._library_copies: dict[int, Instrumented] = {}

@@ -3,6 +3,7 @@ import { Button } from "../../ui/Button";
 import { counted } from "../../ui/format";
 import type { FrameView, PageScene } from "../../workers/protocols/requests.generated";
 import { look, pickFrame } from "./controller";
+import { fiberName } from "./Fibers";
 import { lineOf } from "./Narration";
 import { Panel, reveal } from "./Panel";
 
@@ -16,10 +17,13 @@ export function CallStack({ scene, chosen }: { scene: PageScene; chosen?: FrameV
     [chosen],
   );
   const outer = depth - firstFrame - frames.length;
+  const beginsFiber = (some: FrameView[], index: number) =>
+    some[index].fiber !== some[index - 1]?.fiber &&
+    some.some(({ fiber }) => fiber !== some.at(-1)?.fiber);
   const list = (some: FrameView[]) => (
     <ol>
       {some.map((frame, index) => (
-        <li key={index}>
+        <li key={index} data-fiber={beginsFiber(some, index) ? fiberName(frame.fiber) : undefined}>
           <Button
             class="plain"
             aria-pressed={frame === chosen}
@@ -63,10 +67,10 @@ export function CallStack({ scene, chosen }: { scene: PageScene; chosen?: FrameV
       <div data-testid="step-frames">{list(frames)}</div>
       {outer > 0 && more(counted(outer, "outer call"), firstFrame + frames.length)}
       <div data-testid="step-continuations">
-        {scene.continuations.map(({ id, state, name, frames: waiting }) => (
+        {scene.continuations.map(({ id, fiber, state, name, frames: waiting }) => (
           <div key={id} class="step-continuation">
             <h4>
-              {state === "fresh" ? "Not started" : "Suspended"}{" "}
+              {fiberName(fiber)} {state === "fresh" ? "will start" : "waits"} in{" "}
               <code class="step-value-ref">continuation#{id}</code>
             </h4>
             {state === "fresh" ? (

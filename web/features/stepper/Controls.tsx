@@ -48,6 +48,15 @@ function Control({ command, glyph, label, isOff }: Props) {
   );
 }
 
+export function CommandButton({ label, command }: { label: string; command: Command }) {
+  const { title, keys, run } = command;
+  return (
+    <Button class="small quiet" title={`${title} (${keyName(keys[0])})`} onClick={run}>
+      {label}
+    </Button>
+  );
+}
+
 export function Controls() {
   const scene = currentScene.value;
   const atStart = !scene?.step;

@@ -2,7 +2,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { typeScale } from "../../core/page/layout";
 import { hasFiles } from "../../core/project/state";
 import type { FrameView, PageScene, ValueView } from "../../workers/protocols/requests.generated";
-import { documentOf, originalOf, shown, spanOf } from "./controller";
+import { documentOf, nextInText, originalOf, shown, spanOf } from "./controller";
 import { Value } from "./Values";
 
 const MOST_CHIPS = 5;
@@ -90,10 +90,12 @@ function Next({ scene }: { scene: PageScene }) {
     );
   }
   if (scene.firstFrame > 0) return null;
+  const inText = nextInText(scene);
   return (
     <>
       {scene.atBreakpoint ? "Breakpoint. Next:" : "Next:"} <code>{top.instruction}</code>
-      {spanOf(scene, top) && ` ${hasFiles.value ? "in" : "on"} ${lineOf(scene, top)}`}
+      {inText && inText !== top && ` in ${top.name}, from a call`}
+      {inText && ` ${hasFiles.value ? "in" : "on"} ${lineOf(scene, inText)}`}
       {originalOf(scene, top) && ` at ${lineOf(scene, top)}`}
     </>
   );

@@ -27,6 +27,7 @@ import {
   shown,
   startStepping,
 } from "./controller";
+import { Fibers } from "./Fibers";
 import { Heap } from "./Heap";
 import { Memory } from "./Memory";
 import { Narration } from "./Narration";
@@ -122,6 +123,7 @@ function Machine({ scene, isOld }: { scene: PageScene; isOld: boolean }) {
         </p>
       )}
       <Narration scene={scene} />
+      {scene.hasFibers && <Fibers scene={scene} chosen={frame} />}
       <WriteStrip />
       <div class="step-state">
         <div class="step-columns" data-alone={!scene.hasHeap && !scene.window && !scene.canvas}>

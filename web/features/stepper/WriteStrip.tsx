@@ -1,23 +1,18 @@
-import { Button } from "../../ui/Button";
-import { type Command, commands, keyName } from "./commands";
+import { CommandButton } from "./Controls";
+import { commands } from "./commands";
 import { shown, traced } from "./controller";
 
 /** What came of a click on a value, and the ways on from there. It goes with the next other move. */
 export function WriteStrip() {
   const found = traced.value;
-  const button = (label: string, { title, keys, run }: Command) => (
-    <Button class="small quiet" title={`${title} (${keyName(keys[0])})`} onClick={run}>
-      {label}
-    </Button>
-  );
   return (
     <div class="row step-writes" hidden={!found}>
       <p data-testid="step-provenance" role="status">
         {found && <Answer {...found} />}
       </p>
       <div class="row">
-        {button("Earlier write", commands.earlierWrite)}
-        {button("Next write", commands.nextWrite)}
+        <CommandButton label="Earlier write" command={commands.earlierWrite} />
+        <CommandButton label="Next write" command={commands.nextWrite} />
       </div>
     </div>
   );

@@ -57,6 +57,16 @@ export const commands = {
     keys: ["Shift-w"],
     run: () => traceAgain("earlier"),
   },
+  nextSwitch: {
+    title: "On to where a fiber is next resumed or suspended",
+    keys: ["f"],
+    run: () => go({ kind: "switch" }),
+  },
+  earlierSwitch: {
+    title: "Back to the switch before",
+    keys: ["Shift-f"],
+    run: () => go({ kind: "switch-back" }),
+  },
   start: { title: "Go to the start", keys: ["Home"], run: () => go({ kind: "seek", step: 0 }) },
   end: {
     title: "Go to the end, or the trap",

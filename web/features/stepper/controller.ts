@@ -177,6 +177,17 @@ export function spanOf(scene: PageScene, at: Located): PageSpan | undefined {
   return scene.spans[keyOf(at)];
 }
 
+/** The innermost of these calls that has a place in a text. OCaml's runtime has none. */
+export function innermostInText(scene: PageScene, frames: FrameView[]): FrameView | undefined {
+  return frames.find((frame) => spanOf(scene, frame) || originalOf(scene, frame));
+}
+
+/** The call that stands for the next instruction: its own, or the nearest of its module's in the text. */
+export function nextInText(scene: PageScene): FrameView | undefined {
+  const [top] = scene.frames;
+  return scene.frames.find((frame) => frame.module === top.module && spanOf(scene, frame));
+}
+
 /** The same for a binary, by its debug information. */
 export function originalOf(scene: PageScene, at: Located): SteppedLine | undefined {
   return scene.original?.lines[keyOf(at)];

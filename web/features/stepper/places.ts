@@ -5,7 +5,15 @@ import { computed } from "@preact/signals";
 import type { Document } from "../../core/project/document";
 import type { PageSpan, Place, SteppedLine } from "../../workers/protocols/requests.generated";
 import { type Marks, spanOfLine } from "./code-marks";
-import { currentScene, documentOf, originalOf, pickedFrame, spanOf, traced } from "./controller";
+import {
+  currentScene,
+  documentOf,
+  nextInText,
+  originalOf,
+  pickedFrame,
+  spanOf,
+  traced,
+} from "./controller";
 
 export interface Located {
   document?: Document;
@@ -26,6 +34,8 @@ export const places = computed(() => {
   const isCause =
     picked?.activation === scene.original?.inSource &&
     (isTrap || traced.value?.answer === "written");
+  // Code that is in no text is marked at the call that led to it, once the last step is in none either.
+  const standIn = top && !(scene.last && spanOf(scene, scene.last)) && nextInText(scene);
   const pair = !picked ? [scene.last, top] : isCause ? [picked, null] : [null, picked];
   const [ran, next] = pair.map((at): Located | null =>
     at
@@ -33,7 +43,7 @@ export const places = computed(() => {
           document: documentOf(scene, at),
           scriptModule: scene.scriptModules[at.module],
           place: ["func", at.function, at.ordinal],
-          span: spanOf(scene, at),
+          span: spanOf(scene, (at === top && standIn) || at),
           original: originalOf(scene, at),
         }
       : null,

@@ -872,7 +872,6 @@ export interface PageScene {
   memories: MemoryView[];
   tables: TableView[];
   continuations: ContinuationView[];
-  hasFibers: boolean;
   heap: Heap;
   firstFrame: number;
   window: MemoryWindow | null;
@@ -886,6 +885,7 @@ export interface PageScene {
   hasStatements: boolean;
   hasImports: boolean;
   hasHeap: boolean;
+  hasFibers: boolean;
   original: SourceScene | null;
   provenance: Provenance | null;
   documents: string[];
@@ -1058,7 +1058,7 @@ export interface Rows<T> {
 }
 
 export interface RunAction {
-  kind: "run" | "run-back";
+  kind: "run" | "run-back" | "switch" | "switch-back";
 }
 
 export interface RunSlice {

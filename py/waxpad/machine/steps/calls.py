@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from waxpad.machine import limits
-from waxpad.machine.code import Frame, Maker, Site, Step, take
+from waxpad.machine.code import Frame, Maker, Site, Step, Transfer, take
 from waxpad.machine.errors import Trap
 from waxpad.machine.objects import Continuation, Func, Tag, Thrown, Values
 from waxpad.machine.steps.operands import applying
@@ -105,6 +105,14 @@ def _continue(machine: "Machine", body: Any, args: Values) -> None:
         machine.deliver(args)
 
 
+def _switching(site: Site, transfer: Transfer) -> Step:
+    def noted(machine: "Machine", frame: Frame) -> None:
+        machine.switched_at = machine.steps
+        transfer(machine, frame)
+
+    return site.transfer(noted)
+
+
 def _cont_new(site: Site) -> Step:
     store = site.instance.store
 
@@ -149,7 +157,7 @@ def _resume(site: Site) -> Step:
         body, bound, frame.locals[slot] = _consume(frame.stack.pop())
         _continue(machine, body, [*bound, *take(frame.stack, count)])
 
-    return site.transfer(resume)
+    return _switching(site, resume)
 
 
 def _resume_throw(site: Site) -> Step:
@@ -166,7 +174,7 @@ def _resume_throw(site: Site) -> Step:
             machine.reinstate(body)
         machine.throw(exception)
 
-    return site.transfer(resume)
+    return _switching(site, resume)
 
 
 def _capture(machine: "Machine", tag: Tag, count: int, switching: bool) -> Values:
@@ -196,7 +204,7 @@ def _suspend(site: Site) -> Step:
         handler = machine.frames[-1]
         machine.land(handler.code.suspend_handlers[handler.pc, tag], values)
 
-    return site.transfer(suspend)
+    return _switching(site, suspend)
 
 
 def _switch(site: Site) -> Step:
@@ -210,7 +218,7 @@ def _switch(site: Site) -> Step:
         handler.locals[handler.code.fiber_slots[handler.pc]] = fiber
         _continue(machine, body, [*bound, *values])
 
-    return site.transfer(switch)
+    return _switching(site, switch)
 
 
 MAKERS: dict[str, Maker] = {

@@ -119,7 +119,6 @@ class Moment(TypedDict):
     memories: list[MemoryView]
     tables: list[TableView]
     continuations: list[ContinuationView]  # by fiber
-    hasFibers: bool  # whether any has been made
     heap: Heap
 
 
@@ -230,7 +229,6 @@ class _Picture:
             "tables": [self.table(*each) for each in self.inspector.tables.items()],
             "heap": self.heap(),  # after all that can point into it
             "continuations": self.waiting_fibers(),
-            "hasFibers": machine.store.fiber_count > 0,
         }
 
     def call_stack(self, first: int) -> list[FrameView]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from waxpad.machine.engine import Machine
 from waxpad.machine.errors import Exit
-from waxpad.machine.objects import Func
+from waxpad.machine.objects import Continuation, Func
 from waxpad.machine.travel.event import Event
 from waxpad.wasm.indices import SPACES
 from waxpad.wasm.ops import Imm, Op, Trait
@@ -97,10 +97,10 @@ _SENTENCES = {
     "rethrow": "Threw the handler's exception again, and {top} caught it",
     "cont.new": "Made {r}, which will run {0}",
     "cont.bind": "Bound {all} into {r}",
-    "resume": "Resumed {last}, going on in {top}",
+    "resume": "Resumed fiber {fiber} from {last}, going on in {top}",
     "resume_throw resume_throw_ref": "Threw an exception into {last}, and {top} caught it",
-    "suspend": "Suspended with {x}({list}), handing {r} to {top}",
-    "switch": "Switched to {last}, going on in {top}",
+    "suspend": "Suspended fiber {fiber} with {x}({list}), handing {r} to {top}",
+    "switch": "Switched to fiber {fiber} from {last}, going on in {top}",
     "copysign": "Gave {0} the sign of {1}, giving {r}",
     "any.convert_extern": "Brought {0} in as a reference of Wasm's own",
     "extern.convert_any": "Made {0} a reference that the host can hold",
@@ -188,11 +188,18 @@ def narrate(
         "last": popped[-1] if popped else "",
         "r": _listed(pushed),
         "top": machine.frames[-1].code.func.name if machine.frames else "the host",
+        "fiber": _fiber(event, machine, name),
         "unsigned": " as unsigned" if op.sign == "u" else "",
         "bytes": "byte" if width == 1 else f"{width} bytes",
         "address": before.stack[-event.popped] + instr.args[0].offset if width else 0,
     }
     return f"{_BY_NAME[key].format(*popped, **words)}."
+
+
+def _fiber(event: Event, machine: Machine, name: str) -> int | None:
+    """The one that a step has suspended, or else that of its last operand."""
+    stack = machine.frames[-1].stack if name == "suspend" else event.before.stack
+    return stack[-1].fiber if stack and isinstance(stack[-1], Continuation) else None
 
 
 def sentence_key(op: Op) -> str:

@@ -68,6 +68,7 @@ class Timeline:
         self.end: int | None = 0 if machine.finished else None  # the last step, once it is known
         self.ends_in_trap = status_of(machine) == "trapped"
         self.allocates = store.object_count > 0  # whether any step so far has objects
+        self.makes_fibers = store.fiber_count > 0
         self.found_write = False  # whether the last `to_write` came to one
         self._event: Event | None = None  # the step just taken, if it was watched
         self._move: _Move | None = None
@@ -102,6 +103,15 @@ class Timeline:
     def run_back(self, breakpoints: Breakpoints = ()) -> bool:
         stop = _at_any(breakpoints)
         return self._begin(self._backwards(stop) if breakpoints else self._arrive(0))
+
+    def to_switch(self, backwards: bool = False, breakpoints: Breakpoints = ()) -> bool:
+        """To just after a step that resumes or suspends a fiber, unless a breakpoint is nearer."""
+        at_breakpoint = _at_any(breakpoints)
+
+        def reached(machine: Machine) -> bool:
+            return machine.switched_at == machine.steps or at_breakpoint(machine)
+
+        return self._begin(self._backwards(reached) if backwards else self._forwards(reached))
 
     def to_write(self, watch: Watch, direction: Direction) -> bool:
         """To just after a step that writes what is watched. If none does, back to the present."""
@@ -198,6 +208,7 @@ class Timeline:
         self.history.arrived()
         self.furthest = max(self.furthest, self.steps)
         self.allocates |= self.machine.store.object_count > 0
+        self.makes_fibers |= self.machine.store.fiber_count > 0
         if self.machine.finished:
             self.end, self.ends_in_trap = self.steps, status_of(self.machine) == "trapped"
 

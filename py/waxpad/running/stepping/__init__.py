@@ -1,9 +1,10 @@
 """Steps through one call in both directions, a slice of time at once."""
 
-from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Generator, Iterator, Mapping, Sequence
 from time import monotonic
 from typing import Literal, TypedDict
 
+from waxpad.machine.code import PreparedFunction
 from waxpad.machine.hosts.console import Sink
 from waxpad.machine.objects import Func
 from waxpad.machine.store import ModuleInstance
@@ -15,6 +16,7 @@ from waxpad.running.stepping.provenance import Cell, Provenance, trace
 from waxpad.running.stepping.scene import Presenter, Scene, Viewport
 from waxpad.running.stepping.source_level import SourceLevel
 from waxpad.running.stepping.subject import FUEL, Leading
+from waxpad.wasm.origins import Place
 
 SLICE_SECONDS = 0.05
 LOOK_AHEAD = 100_000  # steps taken at the start, to learn how long the timeline is
@@ -32,7 +34,7 @@ class SeekAction(TypedDict):
 
 
 class RunAction(TypedDict):
-    kind: Literal["run", "run-back"]
+    kind: Literal["run", "run-back", "switch", "switch-back"]
 
 
 class TraceAction(TypedDict):
@@ -88,6 +90,7 @@ class Stepper:
                 self._lines = {program: LineTable(program) for program in self.programs.values()}
                 stems = {at: each.stem for at, each in self.programs.items()}
                 timeline = Timeline(run, self._log, stems, FUEL)
+                timeline.statements_of = self._statements_of
                 originals = {
                     instance: original
                     for instance, program in self.programs.items()
@@ -98,6 +101,14 @@ class Stepper:
                     timeline, programs, canvas, SourceLevel(timeline, originals)
                 )
         return self.presenter
+
+    def _statements_of(self, code: PreparedFunction) -> Collection[int] | None:
+        """A translation adds a runtime, which is not in the text, so a step passes through it."""
+        program, statements = self.programs.get(code.func.instance), code.definition.statements
+        if program and program.is_translated:
+            span_of = program.origins.span_of
+            return {at for at in statements if span_of(Place("func", code.func.index, at))}
+        return statements or None
 
     def _slices(self, at: int, action: Action, breakpoints: Breakpoints) -> Iterator[None]:
         presenter = yield from self._reach_the_call()
@@ -119,6 +130,9 @@ class Stepper:
             yield from self._step(presenter, action)
         elif action["kind"] == "trace":
             self._provenance = yield from trace(timeline, action["cell"], action["to"])
+        elif action["kind"] in ("switch", "switch-back"):
+            backwards = action["kind"] == "switch-back"
+            yield from timeline.finishing(timeline.to_switch(backwards, self._breakpoints))
         elif action["kind"] != "seek":
             run = timeline.run if action["kind"] == "run" else timeline.run_back
             yield from timeline.finishing(run(self._breakpoints))

@@ -43,6 +43,7 @@ class Scene(Moment):
     hasStatements: bool
     hasImports: bool
     hasHeap: bool
+    hasFibers: bool
     original: SourceScene | None  # if a binary has debug information
     provenance: Provenance | None  # the answer, if the move was to a write
 
@@ -92,6 +93,7 @@ class Presenter:
             "hasStatements": self._has_statements,
             "hasImports": any(f.host for each in timeline.inspector.instances for f in each.funcs),
             "hasHeap": timeline.allocates,
+            "hasFibers": timeline.makes_fibers,
             "original": self.source_level.scene(moment, viewport.get("activation"), leapt),
             "provenance": provenance,
         }
