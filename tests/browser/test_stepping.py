@@ -93,12 +93,12 @@ def test_the_canvas_has_what_was_drawn_up_to_this_step(stepper):
 
 def test_a_generator(pad, stepper):
     stepper.open(GENERATOR, by="Statement").press("ArrowRight", "ArrowRight")
-    assert stepper.text("continuations") == "Not started continuation#1squares"
+    assert stepper.text("continuations") == "Fiber 1 will start in continuation#1squares"
     stepper.toggle_breakpoint(9).press("c", "c")
     assert stepper.items("frames") == ["squares() line 9", "main() line 19"]
     stepper.press("ArrowRight")
     assert stepper.text("sentence") == (
-        "Suspended with yield(4), handing 4 and continuation#3 to main."
+        "Suspended fiber 1 with yield(4), handing 4 and continuation#3 to main."
     )
     assert stepper.items("stack") == ["4 i32", "continuation#3 &k"]
     assert stepper.items("frames") == ["main() line 18"]

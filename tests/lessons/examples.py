@@ -125,4 +125,5 @@ KNOWN = {
     "Lambda: closures": _known("closures.lambda", printed="7\n14\n21\n"),
     "Lambda: variants": _known("variants.lambda", printed="42"),
     "Lambda: exceptions": _known("search.lambda", printed="2\nabsent\n"),
+    "Lambda: a scheduler": _known("scheduler.lambda", printed="123131"),
 }

@@ -10,7 +10,7 @@ from tests.lessons.reader import LESSONS, call_each, files_of, programs_of, read
 RELEASED = """functions stack variables signs conversions results if loops branches dispatch traps
     tail-calls imports memory data simd structs arrays null subtypes i31 function-references
     closures exceptions cleanup continuations threads javascript passing-memory callbacks linking
-    wasi ocaml-variants ocaml-closures ocaml-exceptions"""
+    wasi ocaml-variants ocaml-closures ocaml-exceptions ocaml-effects"""
 NAMES = RELEASED.split()
 
 

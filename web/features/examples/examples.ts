@@ -101,6 +101,7 @@ export const exampleGroups: Record<string, Example[]> = {
     dump("Lambda: closures", () => import("../../../static/examples/closures.lambda")),
     dump("Lambda: variants", () => import("../../../static/examples/variants.lambda")),
     dump("Lambda: exceptions", () => import("../../../static/examples/search.lambda")),
+    dump("Lambda: a scheduler", () => import("../../../static/examples/scheduler.lambda")),
   ],
 };
 
