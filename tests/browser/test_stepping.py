@@ -196,7 +196,7 @@ def test_lambda_is_marked_in_its_dump_and_in_the_wat(pad, stepper):
     stepper.press(*["ArrowRight"] * 3)
     assert stepper.text("sentence") == "Added 40 and 2, giving 42."
     assert stepper.marked() == "(+ a/2 b/3)"
-    assert "i32.add" in pad.page.locator('.wat-code > [data-marked="true"]').first.text_content()
+    assert "i64.add" in pad.page.locator('.wat-code > [data-marked="true"]').first.text_content()
     stepper.press("End")
     assert pad.console.text_content() == "42"
 
