@@ -3,7 +3,7 @@
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from waxpad.base.render import place, visible
@@ -14,7 +14,7 @@ from waxpad.cli.invocation import check_flags, invocation_of, takes_words
 from waxpad.cli.neighbours import Linked, link_neighbours
 from waxpad.cli.status import OK, REJECTED, TRAPPED, Failure
 from waxpad.cli.timeout import time_limit
-from waxpad.machine import CallError, LinkError, Trap
+from waxpad.machine import CallError, Instance, LinkError, Trap
 from waxpad.machine.errors import Exit
 from waxpad.machine.hosts import Host
 from waxpad.running.instances import instantiate_members
@@ -56,7 +56,8 @@ def _run(options: Namespace, afterwards: ExitStack) -> int:
                 from waxpad.cli.profile import profiled
 
                 run = afterwards.enter_context(profiled(run, linked.members))
-            results = run.finish().shown_results
+            with _flushed_if_stopped(instance):
+                results = run.finish().shown_results
     except CallError as error:
         raise Failure(str(error)) from None
     except LinkError as error:
@@ -72,6 +73,19 @@ def _run(options: Namespace, afterwards: ExitStack) -> int:
     for result in results:
         host.console.write_line(result)  # so that it is UTF-8 too, in any locale
     return OK
+
+
+@contextmanager
+def _flushed_if_stopped(instance: Instance) -> Iterator[None]:
+    """An OCaml program buffers its output, and has an export that writes out what is left."""
+    try:
+        yield
+    except Exit:
+        raise
+    except (Trap, Failure):
+        with suppress(CallError, Trap):
+            instance.call("flush_after_trap")
+        raise
 
 
 def _maps_beside(program: Program) -> dict[str, bytes]:

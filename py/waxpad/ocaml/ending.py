@@ -3,16 +3,21 @@
 from collections.abc import Set
 
 from waxpad.ocaml.layout import FIELD, Lines
+from waxpad.ocaml.linking import Program
 
 _CAUGHT = f"{FIELD}uncaught"
 
 
-def main(used: Set[str], is_whole: bool) -> Lines | None:
+def main(used: Set[str], program: Program) -> Lines | None:
     """`used` has the names that the top-level code reaches. With none of these, it is `main`."""
-    if is_whole:
+    if program.is_whole:
         finish: Lines = ["rt_flush_channels();"] if "rt_put" in used else []
-        finish = ["rt_at_exit();"] if "rt_named_values" in used else finish
-        report: Lines = ["rt_fatal_exception(_);"]
+        report: Lines = [f"let {_CAUGHT} = _ as &block;", *finish]
+        if "rt_named_values" in used:
+            finish, report[1:] = ["rt_at_exit();"], [f"rt_handle_uncaught({_CAUGHT});"]
+        has_printexc = any(unit.name == "Stdlib__Printexc" for unit in program.units)
+        wording = "rt_printexc_text" if has_printexc else "rt_exception_text"
+        report.append(f"rt_fatal_error({wording}({_CAUGHT}));")
     else:
         finish = ["rt_run_exit_actions();"] if "rt_exit_actions" in used else []
         report = [

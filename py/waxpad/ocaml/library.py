@@ -27,6 +27,7 @@ _NEVER_RETURN = ("stdlib_failwith", "stdlib_invalid_arg", "stdlib_exit")
 _COMPANIONS = {'"wasi_snapshot_preview1"': "rt_wasi_memory", "fn rt_put(": "rt_flush_channels"}
 ALIASES = {
     "makearray[gen]": "rt_tag_array",
+    "string_of_int": "stdlib_string_of_int",
     "caml_alloc_dummy_float": "caml_alloc_dummy",
     "caml_make_vect": "caml_array_make",
     "caml_make_float_vect": "caml_floatarray_create",
@@ -42,6 +43,7 @@ ALIASES = {
         for safety in ("", "unsafe_")
         for access in ("get", "set")
     },
+    **{f"caml_gc_{kind}": "rt_collect" for kind in ("minor", "major", "full_major", "compaction")},
     "caml_blit_string": "caml_blit_bytes",
     "caml_md5_bytes": "caml_md5_string",
     "caml_ml_output_bytes": "caml_ml_output",

@@ -82,7 +82,7 @@ class Module:
         self.define("main", ["#[export]", "fn main() {", body, "}"], 1 << 62)
         kept: dict[str, str] = {}
         self._reach("main", kept)
-        if guarded := ending.main(kept.keys(), self._program.is_whole):
+        if guarded := ending.main(kept.keys(), self._program):
             self.define("toplevel", ["fn toplevel() {", body, "}"], 1 << 61)
             self.define("main", guarded, 1 << 62)
             del kept["main"]

@@ -272,6 +272,8 @@ class _Builder:
             if name == "setfield_ptr(root-init)" and len(arguments) == 2:
                 module.index = index
                 return self.placed(t.Publish(module, arguments[1]))
+        if name == "caml_format_int" and [getattr(a, "value", 0) for a in arguments[:1]] == [b"%d"]:
+            name, arguments = "string_of_int", arguments[1:]  # It needs far less of the runtime.
         if name.startswith("makearray") and arguments:
             if name.endswith("[float]"):
                 index = _FLOAT_ARRAY_TAG

@@ -20,6 +20,7 @@ _OBSERVERS = {
     "Effect.Unhandled": (),
     "Effect.Continuation_already_resumed": (),
     "Stdlib if": (),  # 4.14's check for naked pointers, which Wasm cannot have
+    "Stdlib__Bigarray constant": (),  # It only names some primitives, for C's linker.
     "Stdlib__Format at_exit": ("Format.std_formatter", "Format.err_formatter"),
     "Stdlib__Domain setfield_ptr": ("Domain.at_exit",),
 }
