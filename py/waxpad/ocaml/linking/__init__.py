@@ -16,7 +16,7 @@ from waxpad.ocaml.linking.units import Unit, in_order, units_in
 from waxpad.ocaml.linking.values import MAX_INSTANCE_DEPTH, Evaluator
 from waxpad.ocaml.parse import MAX_DEPTH
 
-__all__ = ["Program", "linked"]
+__all__ = ["Program", "linked", "pruned"]
 
 _FRAMES_PER_LEVEL = 8
 
@@ -96,3 +96,14 @@ def linked(text: str) -> Iterator[Program]:
             if isinstance(value.term, t.Function)
         ]
         yield Program(library, own, list(evaluator.units.values()), left_out)
+
+
+def pruned(text: str) -> str:
+    """The same program in less text: the user's units unchanged, and what they reach of the rest."""
+    from waxpad.ocaml.linking.compact import Printer  # The page never needs it.
+
+    with _reached(text) as (evaluator, _, reach):
+        printer, units = Printer(evaluator, reach), evaluator.units.values()
+        own = [text[unit.start : unit.end].rstrip() + "\n" for unit in units if not unit.is_library]
+        needed = [unit for unit in units if unit.is_library and unit in printer.units]
+        return "".join(own + [printer.unit(unit) for unit in needed])

@@ -11,7 +11,7 @@ from waxpad.ocaml.linking.missing import Missing
 from waxpad.ocaml.linking.units import Unit
 from waxpad.ocaml.linking.values import Evaluator, Value
 
-_INERT = (t.Use, t.Constant, t.Global, t.Pruned, t.MakeBlock, t.Cells)
+_INERT = (t.Use, t.Constant, t.Global, t.Pruned, t.MakeBlock, t.Cells, t.Block, t.Let)
 
 
 def _is_pure(value: Value) -> bool:

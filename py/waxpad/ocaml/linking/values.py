@@ -76,13 +76,13 @@ class Evaluator:
         self.defined: dict[Unit, list[Value]] = {}  # in the order in which they are computed
         self.applied: set[t.Term] = set()  # the functors that have been
         self._modules: dict[Unit, Value] = {}
-        self._all: list[Value] = []
+        self.values: list[Value] = []
         self._budget = _MAX_INSTANTIATED_TERMS
         self._depth = 0
 
     def release(self) -> None:
         """Cut the links from each value to the last: Pyodide dies freeing a long chain."""
-        for value in self._all:
+        for value in self.values:
             vars(value).clear()
 
     def module(self, unit: Unit, is_qualified: bool = True) -> Value:
@@ -117,8 +117,8 @@ class Evaluator:
         return alias
 
     def _new(self, term: t.Term, site: Site, name: str) -> Value:
-        self._all.append(Value(term, site, name))
-        return self._all[-1]
+        self.values.append(Value(term, site, name))
+        return self.values[-1]
 
     def _define(self, value: Value, binder: t.Variable | None) -> Value:
         value.binder = binder
