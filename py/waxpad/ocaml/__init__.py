@@ -35,8 +35,9 @@ def translate(text: str) -> Translation:
             scopes.visit(program.own)
             analyse(scopes)
             module = Module(program, scopes.variables)
-            start = Lowering(module, "start_library", None).body(program.library, DROP)
+            # The user's code goes first, to have the first choice of names.
             body = Lowering(module, "main", None).body(program.own, DROP)
+            start = Lowering(module, "start_library", None).body(program.library, DROP)
         finally:
             scopes.release()
     wax, pairs = layout.finish(module.assemble(start, body))

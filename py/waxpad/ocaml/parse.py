@@ -158,10 +158,10 @@ class _Builder:
 
     def function(self, *parts: Any) -> t.Term:
         *parameters, body = parts
-        attributes = []
+        attributes: list[str] = []
         while len(parameters) > 1 and _ATTRIBUTE.fullmatch(parameters[-1].spelling):
             attribute = parameters.pop()
-            attributes.append(attribute.spelling)
+            attributes.insert(0, attribute.spelling)
             if not parameters[0].has_id:
                 message = f"{shown(attribute.spelling)} may be a parameter or an attribute here."
                 raise CompileError([ambiguous(message, attribute.start, attribute.end)])

@@ -54,6 +54,10 @@ def _reached(text: str) -> Iterator[tuple[Evaluator, list[Unit], Reach]]:
         named = {name for unit in own for name in unit.mentions}
         for unit in own:
             evaluator.module(unit, is_qualified=unit.name in named)
+        # `perform` names no module, but Effect says how to print the exception that it raises.
+        if effect := units.get("Stdlib__Effect"):
+            order = in_order([*order, effect], units)
+            evaluator.module(effect)
         yield evaluator, order, Reach(evaluator, own)
     except CompileError as error:
         raise located_error(error.diagnostics, text) from None

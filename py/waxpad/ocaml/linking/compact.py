@@ -30,7 +30,7 @@ class _Namer(Binder):
         self.labels: dict[int, int] = {}
         self._around: Counter[str] = Counter()
         self.resolve(unit.term)
-        self.edits = sorted(self._edits(unit))
+        self.edits = self._edits(unit)
 
     def bind(self, variable: t.Variable) -> None:
         super().bind(variable)
@@ -61,7 +61,9 @@ class _Namer(Binder):
         places = [(v.start, v.end, v) for v in self.spellings]
         places += [(use.end - len(use.variable.spelling), use.end, use.variable) for use in uses]
         # The parser makes up some variables, which are not in the text.
-        return list({(a, b, self.spellings[v]) for a, b, v in places if unit.text[a:b] == v.spelling})
+        return list(
+            {(a, b, self.spellings[v]) for a, b, v in places if unit.text[a:b] == v.spelling}
+        )
 
 
 class Printer:
@@ -73,6 +75,7 @@ class Printer:
         pending = [*reach.kept, *[v for v in evaluator.values if v.is_own and v.parts]]
         for value in reach.kept:
             pending += reach.definitions[value].needs + reach.definitions[value].mentions
+        self._dead = {case.body for v in reach.kept for case in reach.definitions[v].postponed}
         seen: set[Value] = set()
         while pending:
             value = pending.pop()
@@ -93,6 +96,10 @@ class Printer:
 
     def unit(self, unit: Unit) -> str:
         self._text, self._names = unit.text, _Namer(unit)
+        cuts = [(body.start, body.end, "_") for body in self._dead]
+        self._edits = sorted(
+            self._names.edits + cuts, key=lambda edit: (edit[0], -edit[1], edit[2] != "_")
+        )
         return f"(setglobal {unit.name}!\n{self._term(unit.term)})\n"
 
     def _is_kept(self, term: t.Term) -> bool:
@@ -133,10 +140,12 @@ class Printer:
         return f"{self._names.spellings[variable]}{binds} {self._term(value)}"
 
     def _as_printed(self, term: t.Term) -> str:
-        edits, pieces, done = self._names.edits, [], term.start
-        for start, end, spelling in edits[bisect_left(edits, (done,)) : bisect_left(edits, (term.end,))]:
-            pieces += [self._text[done:start], spelling]
-            done = end
+        first, last = (bisect_left(self._edits, (place,)) for place in (term.start, term.end))
+        pieces, done = [], term.start
+        for start, end, spelling in self._edits[first:last]:
+            if start >= done:
+                pieces += [self._text[done:start], spelling]
+                done = end
         return _LAYOUT.sub(self._laid_out, "".join([*pieces, self._text[done : term.end]]))
 
     def _laid_out(self, match: re.Match[str]) -> str:

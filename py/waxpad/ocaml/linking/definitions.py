@@ -1,5 +1,6 @@
 """Copies the term of a value that is reached, making each field of a module a direct use."""
 
+from bisect import insort
 from collections import deque
 from typing import Any
 
@@ -8,6 +9,8 @@ from waxpad.ocaml import terms as t
 from waxpad.ocaml.errors import shown
 from waxpad.ocaml.linking import missing
 from waxpad.ocaml.linking.values import Evaluator, Value
+
+_BUILD_ANY_TAG = ("caml_obj_block", "caml_obj_with_tag", "caml_obj_set_tag")
 
 
 def _built_in(term: t.Term) -> t.Global | None:
@@ -24,18 +27,36 @@ def _built_in(term: t.Term) -> t.Global | None:
 
 
 class Definition:
-    """`needs` has each value that the term names, with the alias through which it does."""
+    """`needs` has each value that the term names, with the alias through which it does.
+
+    A case of the library's for a tag is `postponed` until some code is found that builds a block
+    with that tag. This is what spares `printf "%d"` the code for every other conversion.
+    """
 
     def __init__(self, value: Value, evaluator: Evaluator, variables: dict[Value, t.Variable]):
         self.needs: list[Value] = []
         self.mentions: list[Value] = []  # named in the dump, but not needed to run
         self.missing: list[missing.Missing] = []
+        self.postponed: dict[t.Case, t.Switch] = {}  # with the copy that it would join
+        self._told = 0
+        self._tags: set[int] = set()
+        self._cases: list[t.Case] = []
         self._value, self._evaluator, self._variables = value, evaluator, variables
         self._locals: dict[t.Variable, t.Variable] = {}
         self._site = value.site._replace(scope=value.site.scope.new_child())
         self._parts = {part.term: part for part in value.parts or ()}
         self.variable = self._variable_for(value)
         self.term = self._copy(value.term)
+
+    def news(self) -> tuple[list[Value], set[int], list[t.Case]]:
+        """The needs, the tags that are built and the postponed cases since the last call."""
+        news = self.needs[self._told :], self._tags, self._cases
+        self._told, self._tags, self._cases = len(self.needs), set(), []
+        return news
+
+    def resume(self, case: t.Case) -> None:
+        cases = self.postponed.pop(case).cases
+        insort(cases, self._copied(case), key=lambda copy: copy.start)
 
     def _variable_for(self, value: Value) -> t.Variable:
         if value not in self._variables:
@@ -50,9 +71,8 @@ class Definition:
     def _use(self, alias: Value, term: t.Term) -> t.Term:
         target = alias.target
         if isinstance(target.term, t.Pruned):
-            name = library.field_name(term) if isinstance(term, t.Global) else None
-            what = shown(target.site.prefix + name) if name else "A value of the library"
-            self.missing.append(missing.left_out(what, term))
+            names = [] if alias.name.endswith(".field") else [shown(alias.name)]
+            self.missing.append(missing.left_out(term, *names))
             return term
         is_linked = isinstance(target.term, t.Global) and self._evaluator.unit_of(target.term)
         if not (is_linked or (target.binder and target.binder.mutable)) and (
@@ -79,14 +99,20 @@ class Definition:
         elif isinstance(term, t.Primitive) and (found := missing.primitive(term)):
             self.missing.append(found)
         elif isinstance(term, t.Pruned):
-            self.missing.append(missing.left_out("A value of the library", term))
-        copy = object.__new__(type(term))
+            self.missing.append(missing.left_out(term))
+        if isinstance(term, t.MakeBlock):
+            self._tags.add(term.tag)
+        elif isinstance(term, t.Primitive) and term.name in _BUILD_ANY_TAG:
+            self._tags.update(range(256))
+        if isinstance(term, t.Switch) and not self._value.is_own:
+            return self._switch(term)
         if isinstance(term, t.Block):
             steps = [self._copy(step) for step in term.steps if not self._is_alias(step)]
             return t.Block(deque(steps), self._copy(term.result)).at(term)
         if isinstance(term, t.Publish):
             place = t.Global(term.place.name, term.place.index).at(term.place)
             return t.Publish(place, self._copy(term.value)).at(term)
+        copy = object.__new__(type(term))
         for name, part in vars(term).items():
             setattr(copy, name, self._copied(part))
         return copy
@@ -102,6 +128,16 @@ class Definition:
         if isinstance(part, list | deque | tuple):
             return type(part)([self._copied(item) for item in part])
         return dict(part) if isinstance(part, dict) else part
+
+    def _switch(self, term: t.Switch) -> t.Term:
+        copy = type(term)(self._copy(term.subject), []).at(term)
+        for case in term.cases:
+            if case.sort == "tag" and copy.cases:
+                self.postponed[case] = copy
+                self._cases.append(case)
+            else:
+                copy.cases.append(self._copied(case))
+        return copy
 
     def _is_alias(self, step: t.Term) -> bool:
         """A coercion names the module that it takes apart, which would keep all of it."""

@@ -10,12 +10,17 @@ from waxpad.ocaml.errors import OCAML_VERSION, arguments, damaged, shown, unsupp
 
 _WHOLE_DUMP = "`waxpad prog.ml -f lambda -o prog.lambda` makes a dump that has all that it needs."
 _FEATURES = (
-    (r"send(self|cache)?|CamlinternalOO|Stdlib__Oo|caml_\w*(oo_id|public_method)", "Objects are"),
+    (
+        r"send(self|cache)?|CamlinternalOO|Stdlib__Oo|caml_set_oo_id|caml_get_public_method",
+        "Objects are",
+    ),
     (r"caml_domain_spawn|caml_ml_condition_wait", "Parallel domains are"),
     (r"[Bb]igarray\..*|caml_ba_\w+|Stdlib__Bigarray", "Bigarrays are"),
     (r"caml_(output_value|input_value|marshal)\w*|Stdlib__Marshal", "Marshalling is"),
     (r"caml_(gc|final|memprof|get_minor)_\w+|Stdlib__Gc", "Control of the garbage collector is"),
     (r"caml_(weak|ephe)_\w+|Stdlib__(Weak|Ephemeron)", "Weak pointers are"),
+    (r"caml_sys_(open|close)|caml_ml_(seek|pos|channel_size)\w*|caml_md5_chan", "Files are"),
+    (r"caml_(new_)?lex_engine|caml_parse_engine", "The tables of ocamllex and ocamlyacc are"),
     (r"region|exclave|(?!caml_)\w*(local|unbox|mixed|ufloat)\w*", "Unboxed and local layouts are"),
 )
 _EXTERNALS = (
@@ -51,10 +56,10 @@ def primitive(term: t.Primitive) -> Missing | None:
     arity, name = primitives.arity(term.name), shown(term.name)
     if arity == len(term.arguments):
         return None
-    if arity is not None:
+    feature = _feature(term.name)
+    if arity is not None and not feature:
         message = f"{name} takes {arguments(arity)}."
         return Missing(damaged(message, term.start, term.end), f"It is damaged: {message}")
-    feature = _feature(term.name)
     reason = f"It needs {name}" + (f". {feature}." if feature else ", which the runtime lacks.")
     for pattern, template in _EXTERNALS:
         if match := re.fullmatch(pattern, term.name):
@@ -68,8 +73,8 @@ def primitive(term: t.Primitive) -> Missing | None:
     return Missing(unsupported(message, term.start, term.end, hint or None), reason)
 
 
-def left_out(name: str, term: t.Term) -> Missing:
-    message = f"{name} is not in this dump."
+def left_out(term: t.Term, name: str = "a part of the library") -> Missing:
+    message = f"{name[0].upper()}{name[1:]} is not in this dump."
     found = unsupported(message, term.start, term.end, _WHOLE_DUMP)
     return Missing(found, f"It needs {name}, which is not in this dump. {_WHOLE_DUMP}")
 
@@ -77,13 +82,13 @@ def left_out(name: str, term: t.Term) -> Missing:
 def global_(term: t.Global) -> Missing:
     """For a module that is not in the text, or a value of it that is not built in."""
     module, field = term.name.removeprefix("Stdlib__"), library.field_name(term)
-    name = shown(f"{module}.{field}") if field else f"The module {shown(module)}"
+    name = shown(f"{module}.{field}") if field else f"the module {shown(module)}"
     if feature := _feature(term.name):
-        message = f"{feature} ({name.removeprefix('The module ')})."
+        message = f"{feature} ({name.removeprefix('the module ')})."
         return Missing(unsupported(message, term.start, term.end), message)
     if not field and term.index is not None and term.name in library.module_fields():
         return no_such_field(term)
-    return left_out(name, term)
+    return left_out(term, name)
 
 
 def no_such_field(term: t.Global) -> Missing:

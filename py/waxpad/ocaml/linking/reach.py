@@ -34,6 +34,8 @@ class Reach:
         self.definitions: dict[Value, Definition] = {}
         self._evaluator = evaluator
         self._variables: dict[Value, t.Variable] = {}
+        self._tags: set[int | bytes] = {0}  # of the blocks that are built, as the runtime's are
+        self._cases: dict[int | bytes, list[tuple[Definition, t.Case]]] = {}
         self._seen: set[Unit] = set()
         self._waiting: dict[Unit | str, list[Value]] = {}  # statements, by what observes them
         values = [value for unit in own for value in evaluator.defined[unit]]
@@ -54,9 +56,25 @@ class Reach:
             value = pending.pop()
             if value not in self.definitions:
                 self.definitions[value] = Definition(value, self._evaluator, self._variables)
-                pending += [alias.target for alias in self.definitions[value].needs]
+                pending += self._follow(self.definitions[value])
             if not pending:
                 pending = self._newly_observed()
+
+    def _follow(self, definition: Definition) -> list[Value]:
+        """What a new definition needs, and what the cases need that its blocks bring to life."""
+        found, changed = [], [definition]
+        while changed:
+            definition = changed.pop()
+            needs, tags, cases = definition.news()
+            found += [alias.target for alias in needs]
+            self._tags |= tags
+            for case in cases:
+                self._cases.setdefault(case.key, []).append((definition, case))
+            for tag in self._tags & self._cases.keys():
+                for owner, case in self._cases.pop(tag):
+                    owner.resume(case)
+                    changed.append(owner)
+        return found
 
     def _newly_observed(self) -> list[Value]:
         """Looking at one unit's statements can bring in more units."""

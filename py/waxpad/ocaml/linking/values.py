@@ -10,6 +10,7 @@ import re
 from collections import ChainMap
 from typing import NamedTuple
 
+from waxpad.ocaml import library
 from waxpad.ocaml import terms as t
 from waxpad.ocaml.linking.units import Unit
 
@@ -64,10 +65,14 @@ def _is_statement(step: t.Term) -> bool:
     return not isinstance(step, t.LetRec)
 
 
-def _field_name(field: t.Term) -> str:
-    """An external has no name in a dump, so it takes that of its primitive."""
-    body = field.body if isinstance(field, t.Function) else field
-    return re.sub("^caml_(ml_)?", "", body.name) if isinstance(body, t.Primitive) else "field"
+def _field_names(structure: t.MakeBlock, site: Site, name: str) -> list[str]:
+    """An external has no name in a dump. Failing a table, it takes that of its primitive."""
+    is_unit = name == site.code.name.removeprefix("Stdlib__")
+    names = library.module_fields().get(site.code.name, []) if is_unit else []
+    if len(names) != len(structure.fields):
+        bodies = [getattr(field, "body", field) for field in structure.fields]
+        names = [body.name if isinstance(body, t.Primitive) else "field" for body in bodies]
+    return [site.prefix + re.sub("^caml_(ml_)?", "", name) for name in names]
 
 
 class Evaluator:
@@ -148,8 +153,7 @@ class Evaluator:
         elif is_module and isinstance(term, t.Apply):
             result = self._apply(value, term, inside, binder)
         elif is_module and isinstance(term, t.MakeBlock) and term.may_be_module:
-            names = [site.prefix + _field_name(field) for field in term.fields]
-            value.fields = self._parts(value, inside, names)
+            value.fields = self._parts(value, inside, _field_names(term, site, name))
         if result is None:
             return self._define(value, binder)
         value.target = result.target
