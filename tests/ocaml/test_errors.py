@@ -19,8 +19,8 @@ def refusal(dump):
 @pytest.mark.parametrize(
     ("term", "place", "words"),
     [
-        ("(apply (field_imm 19 (global Stdlib__List!)) 0 0)", "(field_imm 19", "`List.map`"),
-        ("(apply (field_imm 1 (global Stdlib__Printf!)) 0)", "(field_imm 1", "`Printf.printf`"),
+        ("(apply (field_imm 19 (global Stdlib__List!)) 0 0)", "(field_imm 19", "module `List`"),
+        ("(apply (field_imm 1 (global Stdlib__Printf!)) 0)", "(field_imm 1", "module `Printf`"),
         ("(apply (field_imm 54 (global Stdlib!)) 0)", "(field_imm 54", "`Stdlib.read_line`"),
         ("(apply (field_imm 900 (global Stdlib!)) 0)", "(field_imm 900", "position 900"),
         ("(apply f/1 (global Helpers!))", "(global", "`Helpers`"),
@@ -58,9 +58,11 @@ def test_refusal_names_the_thing_at_its_place(term, place, words):
 
 
 def test_each_missing_value_is_listed_once():
-    fields = " ".join(f"(field_imm {n} (global Stdlib__List!))" for n in (19, 0, 19))
+    fields = " ".join(f"(field_imm {n} (global Stdlib!))" for n in (61, 54, 61))
     messages = [found.message for found in refusal(f"(setglobal A! (apply {fields}))")]
-    assert messages == ["`List.map` is not in this dump.", "`List.length` is not in this dump."]
+    assert messages == [
+        f"`Stdlib.{name}` is not in this dump." for name in ("open_out_gen", "read_line")
+    ]
 
 
 @pytest.mark.parametrize("text", ["", "  \n", "let () = print_int (1 + 2)"])

@@ -103,7 +103,7 @@ def linked(text: str) -> Iterator[Program]:
 
 
 def pruned(text: str) -> str:
-    """The same program in less text: the user's units unchanged, and what they reach of the rest."""
+    """The same program in less text: the user's units unchanged, and what they reach."""
     from waxpad.ocaml.linking.compact import Printer  # The page never needs it.
 
     with _reached(text) as (evaluator, _, reach):

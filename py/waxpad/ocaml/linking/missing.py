@@ -6,7 +6,7 @@ from typing import NamedTuple
 from waxpad.base.diagnostics import Diagnostic
 from waxpad.ocaml import library, primitives
 from waxpad.ocaml import terms as t
-from waxpad.ocaml.errors import OCAML_VERSION, arguments, damaged, shown, unsupported
+from waxpad.ocaml.errors import arguments, damaged, shown, unsupported
 
 _WHOLE_DUMP = "`waxpad prog.ml -f lambda -o prog.lambda` makes a dump that has all that it needs."
 _FEATURES = (
@@ -81,21 +81,19 @@ def left_out(term: t.Term, name: str = "a part of the library") -> Missing:
 
 def global_(term: t.Global) -> Missing:
     """For a module that is not in the text, or a value of it that is not built in."""
-    module, field = term.name.removeprefix("Stdlib__"), library.field_name(term)
-    name = shown(f"{module}.{field}") if field else f"the module {shown(module)}"
+    module = term.name.removeprefix("Stdlib__")
     if feature := _feature(term.name):
-        message = f"{feature} ({name.removeprefix('the module ')})."
+        message = f"{feature} ({shown(module)})."
         return Missing(unsupported(message, term.start, term.end), message)
-    if not field and term.index is not None and term.name in library.module_fields():
-        return no_such_field(term)
-    return left_out(term, name)
+    # Only Stdlib has its values at the same positions in every version.
+    if module != "Stdlib" or term.index is None:
+        return left_out(term, f"the module {shown(module)}")
+    field = library.field_name(term)
+    return left_out(term, shown(f"Stdlib.{field}")) if field else no_such_field(term)
 
 
 def no_such_field(term: t.Global) -> Missing:
     module = shown(term.name.removeprefix("Stdlib__"))
     message = f"{module} has no value at position {term.index}."
-    hint = (
-        "Dumps name values by position, so all units must come from one version of OCaml;"
-        f" a lone one is read as {OCAML_VERSION}."
-    )
+    hint = "Dumps name values by position, so all the units must be dumped together."
     return Missing(unsupported(message, term.start, term.end, hint), f"{message} {hint}")
