@@ -57,7 +57,7 @@ def as_wasm(path, stdin=b"", arguments=()):
 
 
 def switches_stacks(wax):
-    return bool(re.search(r"^\s*type \w+ = cont ", wax, re.M))
+    return bool(re.search(r"^tag ocaml_effect\b|^type \w+ = cont ", wax, re.M))
 
 
 def wasm_on_interpreter(wasm, stdin=b"", arguments=()):

@@ -1,11 +1,23 @@
 """The `main` of a program that has something to do when its top-level code ends."""
 
-from collections.abc import Set
+from collections.abc import Mapping, Set
 
+from waxpad.ocaml import effects, library
 from waxpad.ocaml.layout import FIELD, Lines
 from waxpad.ocaml.linking import Program
 
 _CAUGHT = f"{FIELD}uncaught"
+
+
+def runtime_for(program: Program) -> Mapping[str, library.Item]:
+    """How an unhandled effect ends depends on whether ocamlc would link the module Effect."""
+    items = library.runtime()
+    named = (name for unit in program.units for name in (unit.name, *unit.mentions))
+    if not program.is_whole or effects.UNIT in named:
+        return items
+    fatal = items["rt_unhandled_unlinked"]
+    text = fatal.text.replace(fatal.name, "rt_unhandled")
+    return {**items, "rt_unhandled": fatal._replace(text=text)}
 
 
 def main(used: Set[str], program: Program) -> Lines | None:

@@ -31,6 +31,7 @@ class Definition(NamedTuple):
 class Module:
     def __init__(self, program: Program, variables: list[t.Variable]) -> None:
         self._program = program
+        self._runtime = ending.runtime_for(program)
         self.names = Names()
         self.globals: dict[t.Variable, str] = {}
         self.definitions: dict[str, Definition] = {}
@@ -54,7 +55,7 @@ class Module:
         self.definitions[name] = Definition(text, position, frozenset(shadowed))
 
     def _needs(self, name: str, text: str) -> Iterable[str]:
-        if item := library.runtime().get(name):
+        if item := self._runtime.get(name):
             return item.needs
         shadowed = self.definitions[name].shadowed if name in self.definitions else ()
         return layout.names_read(text).difference(shadowed) | ({"bytes"} if '"' in text else set())
@@ -65,7 +66,7 @@ class Module:
             name = pending.pop()
             if name in kept:
                 continue
-            if found := library.runtime().get(name) or self.definitions.get(name):
+            if found := self._runtime.get(name) or self.definitions.get(name):
                 kept[name] = found.text
             elif lines := currying.definition(name):
                 kept[name] = layout.render(lines)
