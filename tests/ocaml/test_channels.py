@@ -6,7 +6,8 @@ import pytest
 
 import waxpad
 from tests.cli.processes import COMMAND, environment, run
-from tests.ocaml.oracle import assert_like_ocaml, need_ocaml, wasm_on_wasmtime
+from tests.ocaml.oracle import need_ocaml, on_ocamlrun, wasm_on_wasmtime
+from waxpad.ocaml.linking import pruned
 from waxpad.ocaml.toolchain import whole_program
 
 pytestmark = pytest.mark.slow
@@ -95,4 +96,6 @@ def test_arguments_and_environment(source):
     ],
 )
 def test_an_uncaught_exception_in_a_program_that_is_linked_with_printexc(source, failing):
-    assert_like_ocaml(source(f"let () = print_int (Fun.flip ( - ) 1 2); {failing}"))
+    path = source(f"let () = print_int (Fun.flip ( - ) 1 2); {failing}")
+    wasm = waxpad.convert(pruned(whole_program([path])), source="lambda")
+    assert wasm_on_wasmtime(wasm) == on_ocamlrun(path)

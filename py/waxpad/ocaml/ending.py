@@ -27,8 +27,7 @@ def main(used: Set[str], program: Program) -> Lines | None:
         report: Lines = [f"let {_CAUGHT} = _ as &block;", *finish]
         if "rt_named_values" in used:
             finish, report[1:] = ["rt_at_exit();"], [f"rt_handle_uncaught({_CAUGHT});"]
-        has_printexc = any(unit.name == "Stdlib__Printexc" for unit in program.units)
-        wording = "rt_printexc_text" if has_printexc else "rt_exception_text"
+        wording = "rt_printexc_text" if program.has_printexc else "rt_exception_text"
         report.append(f"rt_fatal_error({wording}({_CAUGHT}));")
     else:
         finish = ["rt_run_exit_actions();"] if "rt_exit_actions" in used else []

@@ -19,6 +19,7 @@ from waxpad.ocaml.parse import MAX_DEPTH
 __all__ = ["Program", "linked", "pruned"]
 
 _FRAMES_PER_LEVEL = 8
+_PRINTEXC = "Stdlib__Printexc"
 
 
 class Program(NamedTuple):
@@ -33,6 +34,11 @@ class Program(NamedTuple):
     def is_whole(self) -> bool:
         """Whether it has OCaml's own Stdlib, not the built-in one."""
         return any(unit.is_library for unit in self.units)
+
+    @property
+    def has_printexc(self) -> bool:
+        """Merely being linked, that unit changes the words for an uncaught exception."""
+        return any(unit.name == _PRINTEXC for unit in self.units)
 
     def is_library(self, position: int) -> bool:
         at = bisect_right(self.units, position, key=lambda unit: unit.start)
@@ -109,5 +115,5 @@ def pruned(text: str) -> str:
     with _reached(text) as (evaluator, _, reach):
         printer, units = Printer(evaluator, reach), evaluator.units.values()
         own = [text[unit.start : unit.end].rstrip() + "\n" for unit in units if not unit.is_library]
-        needed = [unit for unit in units if unit.is_library and unit in printer.units]
+        needed = [u for u in units if u.is_library and (u in printer.units or u.name == _PRINTEXC)]
         return "".join(own + [printer.unit(unit) for unit in needed])
