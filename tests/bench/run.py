@@ -8,7 +8,16 @@ from statistics import median
 
 from playwright.sync_api import sync_playwright
 
-from tests.bench import binaries, interpreter, marking, measures, ocaml, shared_links, wat_edits
+from tests.bench import (
+    binaries,
+    interpreter,
+    marking,
+    measures,
+    ocaml,
+    profiling,
+    shared_links,
+    wat_edits,
+)
 from tests.bench.measures import Bench
 from tests.bench.sites import hosted
 from waxpad_build.chromium import ensure_chromium
@@ -20,6 +29,7 @@ MEASURES = {
     **wat_edits.MEASURES,
     **binaries.MEASURES,
     **marking.MEASURES,
+    **profiling.MEASURES,
     **ocaml.MEASURES,
 }
 

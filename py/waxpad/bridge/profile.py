@@ -150,7 +150,7 @@ def frames(document: Document, frames: Sequence[EngineFrame]) -> list[Frame] | N
     for library, run in groupby(frames, lambda frame: frame[2]):
         if library is None or library < len(held):
             program, copy = held[-1 if library is None else library]
-            trace = program.engine_trace([frame[:2] for frame in run], copy.wasm, copy.offsets_in)
+            trace = program.engine_trace([frame[:2] for frame in run], copy)
             found += page_frames(document.owners[program], trace)
     return found
 

@@ -5,12 +5,12 @@ becomes an export too, since the host could not reach the memory during instanti
 """
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from waxpad.running.blanks import reads_memory
 from waxpad.wasm.binary import codes
-from waxpad.wasm.binary.framing import CodeEntry, code_entries, offsets_in, sections
+from waxpad.wasm.binary.framing import code_entries, offsets_in, sections
 from waxpad.wasm.binary.reader import Reader
 from waxpad.wasm.binary.writer import unsigned_bytes, write_name, write_sized
 from waxpad.wasm.module import Export, ExternKind, Module
@@ -21,17 +21,13 @@ _REACHED: tuple[ExternKind, ...] = ("memory", "tag")
 _ORDER = list(codes.SECTIONS)
 _EXPORT, _START = 7, 8  # section ids
 
-Moved = Callable[[int], list[int]]
-
 
 class OffsetMap(NamedTuple):
-    """From the copy's code to the module's instructions."""
+    """From the copy's code to the module's instructions. A body moves as a whole."""
 
     imported: int  # how many functions the module imports
     original: bytes
     copy: bytes
-    # Where the copy has a defined function's instructions, unless its body has moved as a whole.
-    moved: Moved | None = None
 
     def places(self, stack: Iterable[tuple[int, int | None]]) -> list[Place]:
         """For function indices with offsets in the copy. Imported functions are left out."""
@@ -44,15 +40,10 @@ class OffsetMap(NamedTuple):
                 old, new = entries[func]
                 ordinal = -1
                 if offset is not None and offset < new.end:
-                    starts[func] = starts.get(func) or self._starts(func, old)
-                    ordinal = bisect_right(starts[func], offset - new.content) - 1
+                    starts[func] = starts.get(func) or offsets_in(self.original, old)
+                    ordinal = bisect_right(starts[func], offset - new.start + old.start) - 1
                 places.append(Place("func", func, ordinal if ordinal >= 0 else None))
         return places
-
-    def _starts(self, func: int, old: CodeEntry) -> list[int]:
-        if self.moved:
-            return self.moved(func - self.imported)
-        return [offset - old.content for offset in offsets_in(self.original, old)]
 
 
 class Instrumented(NamedTuple):

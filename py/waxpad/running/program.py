@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, NotRequired, TypedDict
 from waxpad.base.diagnostics import Diagnostic
 from waxpad.base.spans import Lines, Span
 from waxpad.running.blanks import blanks
-from waxpad.running.instrument import Instrumented, Moved, OffsetMap, instrument, library_name
+from waxpad.running.instrument import Instrumented, OffsetMap, instrument, library_name
 from waxpad.views.spelling import Speller
 from waxpad.wasm.describe import show_wax_type
 from waxpad.wasm.module import Export, Import, Part
@@ -28,6 +28,7 @@ from waxpad.wasm.types import (
 from waxpad.workspace import Snapshot
 
 if TYPE_CHECKING:
+    from waxpad.running.profile.copies import CountingCopy
     from waxpad.wasm.debug.info import DebugInfo
     from waxpad.wasm.debug.rows import SourceLine
 
@@ -171,10 +172,11 @@ class Program:
         return frames
 
     def engine_trace(
-        self, stack: Sequence[tuple[int, int | None]], ran: bytes, moved: Moved | None = None
+        self, stack: Sequence[tuple[int, int | None]], ran: "bytes | CountingCopy"
     ) -> list[TraceFrame]:
         """The same for an engine's stack: functions, and offsets in the binary that it ran."""
-        offsets = OffsetMap(len(self.module.imports_of("func")), self.wasm, ran, moved)
+        imported = len(self.module.imports_of("func"))
+        offsets = OffsetMap(imported, self.wasm, ran) if isinstance(ran, bytes) else ran
         frames = self.trace(offsets.places(stack))
         # WebKit gives no offsets. A function's first line would be mistaken for the trap's.
         is_placed = all(offset is not None for _, offset in stack)

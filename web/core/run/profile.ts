@@ -63,8 +63,8 @@ export function profileCall(wanted: CallToProfile, options: ProfileOptions = {})
       const body = { wasm, plan, args, invocation, writes, counting };
       const ending = await job.watch((events) => instance.call(body, events), isCounted);
       job.whyInterpreted = instance.whyInterpreted;
-      results.push(...(plan.entry?.results ?? []));
-      if (ending?.kind === "trapped") {
+      if (ending?.kind === "returned") results.push(...(plan.entry?.results ?? []));
+      if (ending?.kind === "trapped" && isCounted) {
         job.frames = ending.stack ? await job.framesOf(ending.stack) : ending.frames;
       }
       return job.trial.endedCall(ending);
@@ -73,7 +73,7 @@ export function profileCall(wanted: CallToProfile, options: ProfileOptions = {})
     try {
       for (const call of earlier) {
         const checked = await make(call, false);
-        if (checked.outcome !== "returned") return checked;
+        if (checked.outcome !== "returned" && checked.outcome !== "trapped") return checked;
       }
       return await make(wanted, true);
     } finally {

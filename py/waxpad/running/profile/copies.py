@@ -4,13 +4,15 @@ A copy imports a memory and a table from the counters' module, after its own imp
 own memories and tables are renumbered, which nothing outside it can tell.
 """
 
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
 from copy import copy
+from functools import cache
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from waxpad.running.instrument import added_exports, library_name, script_exports
-from waxpad.running.profile.code import CodeWriter
+from waxpad.running.profile.code import Body, CodeWriter
 from waxpad.running.profile.counters import counters_module
 from waxpad.running.profile.counts import Uncountable, first_numbers
 from waxpad.running.program import Program
@@ -18,13 +20,16 @@ from waxpad.steps import Steps, measured
 from waxpad.wasm.binary import codes
 from waxpad.wasm.binary.decode import limit_locals
 from waxpad.wasm.binary.encode import encode
-from waxpad.wasm.binary.framing import sections
+from waxpad.wasm.binary.framing import code_entries, sections
 from waxpad.wasm.binary.write_custom import custom_section
 from waxpad.wasm.binary.writer import unsigned_bytes, vector_bytes
 from waxpad.wasm.module import Function, Import, Module, Names
+from waxpad.wasm.origins import Place
 from waxpad.wasm.types import Limits, MemoryType, Ref, SubType, TableType
 
 MAX_CODE_BYTES = 8 << 20
+
+_UNLIKELY = b"\1\0"  # a hint of one byte
 
 COUNTERS_MODULE = "waxpad counters"
 _IMPORTS = [
@@ -45,9 +50,21 @@ class CountingCopy(NamedTuple):
     role: _Role
     writer: CodeWriter
 
-    def offsets_in(self, position: int) -> list[int]:
-        """Where one function's own instructions are in its body."""
-        return self.writer.write(position).offsets
+    def places(self, stack: Iterable[tuple[int, int | None]]) -> list[Place]:
+        """As `OffsetMap.places`. A function's offsets are found by writing it again."""
+        writer, entries, write = self.writer, code_entries(self.wasm), cache(self.writer.write)
+        moved_from = {added: position for position, added in writer.moved.items()}
+        places = []
+        for func, offset in stack:
+            if 0 <= (at := func - writer.imported) < len(entries):
+                position = moved_from.get(at, at)
+                code = write(position)
+                body = code.moved if code.moved and at != position else code.body
+                after = bisect_right(body.offsets, (offset or 0) - entries[at].content)
+                places.append(
+                    Place("func", writer.imported + position, after - 1 if after else None)
+                )
+        return places
 
 
 class CountingCopies(NamedTuple):
@@ -89,24 +106,34 @@ def _counting_copy(program: Program, role: _Role) -> Steps[CountingCopy]:
     module = program.module
     limit_locals(module)
     writer = CodeWriter(module, role.first)
-    functions, lengths, hints = [], [], []
-    imported = len(module.imports_of("func"))
+    written = []
     for position, function in enumerate(module.functions):
         if function.fault:
             raise Uncountable(f"{program.name} cannot be read. {function.fault.message}")
-        code = writer.write(position)
-        functions.append(Function(function.type, [], []))
-        functions[-1].encoded = code.encoded
-        lengths.append(code.lengths)
-        unlikely = [unsigned_bytes(offset) + b"\1\0" for offset in code.rare]
-        hints.append(unsigned_bytes(imported + position) + vector_bytes(unlikely))
+        written.append(writer.write(position))
         yield position / len(module.functions)
+    bodies = [code.body for code in written] + [code.moved for code in written if code.moved]
     counted = _around_code(module, writer, role)
-    counted.functions = functions
+    counted.functions = list(map(_function, bodies))
     wasm = encode(counted)
     at = next((s.start for s in sections(wasm) if s.id == codes.CODE_SECTION), len(wasm))
-    hinted = wasm[:at] + custom_section(codes.BRANCH_HINTS, vector_bytes(hints)) + wasm[at:]
-    return CountingCopy(hinted, lengths, role, writer)
+    hinted = wasm[:at] + _branch_hints(bodies, writer.imported) + wasm[at:]
+    return CountingCopy(hinted, [code.lengths for code in written], role, writer)
+
+
+def _function(body: Body) -> Function:
+    function = Function(body.type, [], [])
+    function.encoded = body.encoded
+    return function
+
+
+def _branch_hints(bodies: list[Body], imported: int) -> bytes:
+    """They let an engine keep the added calls, and their saving of registers, out of the way."""
+    entries = [
+        unsigned_bytes(index) + vector_bytes([unsigned_bytes(at) + _UNLIKELY for at in body.rare])
+        for index, body in enumerate(bodies, imported)
+    ]
+    return custom_section(codes.BRANCH_HINTS, vector_bytes(entries))
 
 
 def _around_code(module: Module, writer: CodeWriter, role: _Role) -> Module:
