@@ -170,3 +170,16 @@ def test_the_forms_of_4_14_are_read():
           ({say} plain/10) ({say} (+ (seq (setfield_imm 0 r/1 5) 0) (field 0 r/1)))))))"""
     assert on_wasmtime(dump) == ("2471", False)
     assert [d for d in waxpad.check(translate(dump).wax) if d.severity != "suggestion"] == []
+
+
+def test_what_follows_a_pattern_that_may_fail_is_still_pruned():
+    def program(cells):
+        return f"""(setglobal Main! (catch (let (l/1 = {cells})
+          (if l/1 (let (x/2 =a (field_imm 0 l/1)) (if (field_imm 1 l/1) (exit 1)
+            (let (M/3 = (apply {tool(2)} (makeblock 0 x/2)))
+              (catch (if x/2 (exit 2 1 2) (exit 2 3 4)) with (2 a/4[int] b/5[int])
+                (seq (apply {PRINT_INT} (apply (field_imm 0 M/3) b/5)) (makeblock 0 M/3))))))
+            (exit 1))) with (1) (raise (global Not_found/24!))))\n{TOOLS}"""
+
+    assert on_wasmtime(program("[0: 40 0]")) == ("42", False)
+    assert on_wasmtime(program("0")) == ("", True)

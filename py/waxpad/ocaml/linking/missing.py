@@ -9,9 +9,10 @@ from waxpad.ocaml import terms as t
 from waxpad.ocaml.errors import arguments, damaged, shown, unsupported
 
 _WHOLE_DUMP = "`waxpad prog.ml -f lambda -o prog.lambda` makes a dump that has all that it needs."
+_OBJECTS = "Objects are not supported."
 _FEATURES = (
     (
-        r"send(self|cache)?|CamlinternalOO|Stdlib__Oo|caml_set_oo_id|caml_get_public_method",
+        r"CamlinternalOO|Stdlib__Oo|caml_set_oo_id|caml_get_public_method",
         "Objects are",
     ),
     (r"caml_domain_spawn|caml_ml_condition_wait", "Parallel domains are"),
@@ -44,6 +45,8 @@ class Missing(NamedTuple):
     reason: str
 
     def through(self, name: str, call: t.Term) -> Diagnostic:
+        if name.startswith("CamlinternalOO."):  # OCaml makes these calls, not the user
+            return unsupported(_OBJECTS, call.start, call.end)
         return unsupported(f"{shown(name)} is not supported.", call.start, call.end, self.reason)
 
 
@@ -54,6 +57,8 @@ def _feature(name: str) -> str:
 
 def primitive(term: t.Primitive) -> Missing | None:
     arity, name = primitives.arity(term.name), shown(term.name)
+    if re.fullmatch("send(self|cache)?", term.name):
+        return Missing(unsupported(_OBJECTS, term.start, term.end), _OBJECTS)
     if arity == len(term.arguments):
         return None
     feature = _feature(term.name)

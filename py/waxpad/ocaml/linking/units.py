@@ -8,6 +8,7 @@ from waxpad.ocaml import terms as t
 from waxpad.ocaml.binding import Binder
 from waxpad.ocaml.errors import malformed, shown
 from waxpad.ocaml.lexer import dump_start
+from waxpad.ocaml.linking.patterns import lifted
 from waxpad.ocaml.parse import parse
 
 _HEADER = re.compile(r"\(setglobal\s+([^\s()!]+)!")
@@ -30,6 +31,8 @@ class Unit:
     @cached_property
     def term(self) -> t.Term:
         term = parse(self.text, self.start, self.end)
+        if not self.is_library:
+            term = lifted(term)
         self.binder.resolve(term)
         return term
 
