@@ -7,6 +7,7 @@ import pytest
 import waxpad
 from tests.ocaml.engines import compiled
 from tests.ocaml.oracle import assert_like_ocaml
+from waxpad.ocaml.toolchain import whole_program
 
 WIDTHS = {"Int": 63, "Int32": 32, "Int64": 64, "Nativeint": 64}
 SUFFIXES = {"Int": "", "Int32": "l", "Int64": "L", "Nativeint": "n"}
@@ -100,6 +101,8 @@ def test_random_expressions(seed, tmp_path):
     path = tmp_path / "expressions.ml"
     path.write_text(Expressions(seed).program(120))
     assert_like_ocaml(path)
+    found = waxpad.check(whole_program([path]), source="lambda")
+    assert [d for d in found if d.severity != "suggestion"] == []
 
 
 def test_an_exported_function_takes_and_gives_plain_numbers():
