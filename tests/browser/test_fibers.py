@@ -1,5 +1,7 @@
 """Stepping through the example of a scheduler."""
 
+from playwright.sync_api import expect
+
 from tests.browser.accessibility import serious_violations
 from tests.browser.stepper import Stepper
 from tests.lessons.examples import FOLDER
@@ -23,6 +25,8 @@ def test_the_fibers_take_turns_in_both_directions(pad):
     first_turn = [f"Main stack waiting {scheduling}", f"Fiber 1 running {at_perform}", *parked[1:]]
     assert stepper.items("fibers") == first_turn
     assert "(perform" in stepper.next_line()
+    for each in stepper.part("fibers").get_by_role("button").all():
+        expect(each).to_be_in_viewport(ratio=1)
     assert serious_violations(pad.page) == []
 
     stepper.part("fibers").get_by_role("button", name="Fiber 3").click()
@@ -32,6 +36,8 @@ def test_the_fibers_take_turns_in_both_directions(pad):
     stepper.press(*"fff")
     assert stepper.items("fibers")[1:] == [parked[0], f"Fiber 3 running {at_perform}"]
     assert pad.console.text_content() == "12"
+    expect(stepper.part("locals").get_by_text("id", exact=True)).to_be_in_viewport()
+    assert "id i64 3" not in stepper.items("locals", "[data-changed=true]")
     stepper.press("Shift+F", "Shift+F").click("Earlier switch")
     assert stepper.items("fibers") == first_turn
 

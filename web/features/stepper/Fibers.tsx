@@ -1,10 +1,12 @@
 import "./fibers.css";
+import { useLayoutEffect } from "preact/hooks";
 import { Button } from "../../ui/Button";
 import type { FrameView, PageScene } from "../../workers/protocols/requests.generated";
 import { CommandButton } from "./Controls";
 import { commands } from "./commands";
 import { innermostInText, pickFrame } from "./controller";
 import { lineOf } from "./Narration";
+import { Panel, reveal } from "./Panel";
 
 interface Fiber {
   number: number;
@@ -32,9 +34,19 @@ function fibersOf({ frames, firstFrame, continuations }: PageScene): Fiber[] {
 
 /** Which stack runs, and where each of the others will go on. */
 export function Fibers({ scene, chosen }: { scene: PageScene; chosen?: FrameView }) {
+  useLayoutEffect(
+    () => reveal(document.querySelector(".step-fibers [aria-pressed=true]")),
+    [chosen],
+  );
+  const tools = (
+    <>
+      <CommandButton label="Earlier switch" command={commands.earlierSwitch} />
+      <CommandButton label="Next switch" command={commands.nextSwitch} />
+    </>
+  );
   return (
-    <section class="step-fibers" aria-label="Fibers">
-      <ul data-testid="step-fibers">
+    <Panel name="fibers" title="Fibers" tools={tools}>
+      <ul>
         {fibersOf(scene).map(({ number, state, frames }) => {
           const at: FrameView | undefined = innermostInText(scene, frames) ?? frames[0];
           return (
@@ -61,10 +73,6 @@ export function Fibers({ scene, chosen }: { scene: PageScene; chosen?: FrameView
           );
         })}
       </ul>
-      <div>
-        <CommandButton label="Earlier switch" command={commands.earlierSwitch} />
-        <CommandButton label="Next switch" command={commands.nextSwitch} />
-      </div>
-    </section>
+    </Panel>
   );
 }

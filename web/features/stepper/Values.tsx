@@ -41,14 +41,17 @@ const showsWasm = signal(false);
 
 export function Variables({ scene, frame }: { scene: PageScene; frame?: FrameView }) {
   const holder = useRef<HTMLDivElement>(null);
+  const fiber = useRef(frame?.fiber);
   useLayoutEffect(() => {
-    // At a trap, the locals matter more than all that changed on the way.
+    // At a trap or in another fiber, the locals matter more than all that changed on the way.
+    const hasSwitched = frame && fiber.current !== frame.fiber;
+    fiber.current = frame?.fiber;
     const selectors = [
       "[data-traced=true]",
-      scene.status === "trapped" ? "li" : "[data-changed=true]",
+      scene.status === "trapped" || hasSwitched ? "li" : "[data-changed=true]",
     ];
     reveal(selectors.map((selector) => holder.current?.querySelector(selector)).find(Boolean));
-  }, [scene]);
+  }, [scene, frame?.fiber]);
   const variables = scene.original?.variables[frame?.activation ?? 0] ?? [];
   const tools = (
     <>

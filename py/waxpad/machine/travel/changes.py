@@ -1,6 +1,6 @@
 """What a move of many steps changed. A moment by itself knows only about the last step."""
 
-from waxpad.machine.travel.moment import Moment, ValueView
+from waxpad.machine.travel.moment import FrameView, Moment, ValueView
 
 
 def mark_changes(before: Moment, now: Moment) -> None:
@@ -10,7 +10,7 @@ def mark_changes(before: Moment, now: Moment) -> None:
         _mark(old_table["entries"], table["entries"])
     if before["depth"] == now["depth"]:
         for old_frame, frame in zip(before["frames"], now["frames"], strict=False):
-            if (old_frame["module"], old_frame["function"]) == (frame["module"], frame["function"]):
+            if _place_of(old_frame) == _place_of(frame):
                 _mark(old_frame["locals"], frame["locals"])
     old_nodes = {node["id"]: node for node in before["heap"]["nodes"]}
     for node in now["heap"]["nodes"]:
@@ -18,6 +18,10 @@ def mark_changes(before: Moment, now: Moment) -> None:
             _mark(old_nodes[node["id"]]["fields"], node["fields"])
         elif not before["heap"]["truncated"]:
             node["new"] = True
+
+
+def _place_of(frame: FrameView) -> tuple[int, int, int]:
+    return frame["fiber"], frame["module"], frame["function"]
 
 
 def _mark(before: list[ValueView], now: list[ValueView]) -> None:
