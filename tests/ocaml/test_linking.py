@@ -8,6 +8,7 @@ import waxpad
 from tests.ocaml.corpus import own_programs
 from tests.ocaml.engines import on_wasmtime
 from tests.ocaml.test_errors import refusal
+from tests.support.shared import shared
 from waxpad.ocaml import translate
 from waxpad.ocaml.linking import pruned
 
@@ -116,6 +117,23 @@ def test_the_users_units_all_run_each_after_those_that_it_uses():
     assert on_wasmtime(dump) == ("139", False)
 
 
+def test_dumps_may_be_joined_as_they_were_saved():
+    dump = using_tools(f"(apply {tool(0)} 4)")
+    warning = 'File "b.ml", line 1:\n1 | (setglobal B! 0)\nWarning 26: unused\n'
+    saved = dump.replace("\n(setglobal", f"\n\ufeff{warning}  (setglobal").replace("\n", "\r\n")
+    assert translate(saved).wax == translate(pruned(saved)).wax == translate(dump).wax
+
+
+def test_the_librarys_units_are_limited():
+    def chain(count):
+        fields = [f"(field_imm 0 (global Stdlib__U{i}!))" for i in range(count)] + ["7"]
+        units = [f"(setglobal Stdlib__U{i}! (makeblock 0 {fields[i + 1]}))" for i in range(count)]
+        return "\n".join([f"(setglobal A! (apply {PRINT_INT} {fields[0]}))", *units])
+
+    assert on_wasmtime(chain(300)) == ("7", False)
+    assert "over 300 units" in refusal(chain(301))[0].message
+
+
 def test_a_unit_may_have_the_name_of_an_exception():
     dump = f"""(setglobal Main! (try (raise (global Not_found/24!)) with e/1
   (apply {PRINT_INT}
@@ -183,3 +201,8 @@ def test_what_follows_a_pattern_that_may_fail_is_still_pruned():
 
     assert on_wasmtime(program("[0: 40 0]")) == ("42", False)
     assert on_wasmtime(program("0")) == ("", True)
+
+
+def test_a_real_dump_of_4_14_runs():
+    dump = (shared("faults") / "lambda" / "ocaml414.lambda").read_text()
+    assert on_wasmtime(dump) == ("42", False)

@@ -48,7 +48,7 @@ _OPENERS = {*_FORMS.values(), "_OPEN", "_EVENT", "PRIMITIVE", "BLOCK"}
 _BINDS = ("=", "=a", "=o", "=mut")
 _UNIT_START = re.compile(r"\(setglobal\s")
 _TERM_START = re.compile(r"^\ufeff?[ \t]*(\((?:seq|let|letrec|apply|catch|makeblock)\s)", re.M)
-_MORE_WARNINGS = re.compile(r'\s*(?:File "|\Z)')
+_MORE_WARNINGS = re.compile(r'[\s\ufeff]*(?:File "|\Z)')
 
 
 class _Bracket(Record):

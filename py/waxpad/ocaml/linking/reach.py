@@ -91,7 +91,7 @@ class Reach:
 
     def _observed_by(self, value: Value) -> list[Value]:
         unit = value.site.runs_in
-        if not unit.is_library:
+        if not unit.is_library or value.is_statement:
             return []
         return self._waiting.get(unit, []) + self._waiting.get(value.name, [])
 

@@ -6,10 +6,13 @@ from functools import cached_property
 
 from waxpad.ocaml import terms as t
 from waxpad.ocaml.binding import Binder
-from waxpad.ocaml.errors import malformed, shown
+from waxpad.ocaml.errors import malformed, over_limit, shown
 from waxpad.ocaml.lexer import dump_start
 from waxpad.ocaml.linking.patterns import lifted
 from waxpad.ocaml.parse import parse
+
+_MAX_LIBRARY_UNITS = 300
+"""One is evaluated inside another that needs it, so their number bounds the stack. 5.3 has 68."""
 
 _HEADER = re.compile(r"\(setglobal\s+([^\s()!]+)!")
 _NEXT_UNIT = re.compile(r"\n\ufeff?[ \t]*+(?=\(setglobal\s)")
@@ -55,8 +58,12 @@ def units_in(text: str) -> dict[str, Unit]:
             message = f"The unit {shown(unit.name)} comes twice."
             raise malformed(message, start, unit.name_end, "Keep one dump of each file.")
         units[unit.name] = unit
-    if all(unit.is_library for unit in units.values()):
-        next(iter(units.values())).is_library = False  # It is there to be looked at.
+    library = [unit for unit in units.values() if unit.is_library]
+    if len(library) > _MAX_LIBRARY_UNITS:
+        message = f"The dump has over {_MAX_LIBRARY_UNITS} units of OCaml's library."
+        raise over_limit(message, library[-1].start, library[-1].name_end)
+    if len(library) == len(units):
+        library[0].is_library = False  # It is there to be looked at.
     return units
 
 
