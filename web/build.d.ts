@@ -37,6 +37,11 @@ declare module "waxpad:python" {
   export const pyodideOptions: NonNullable<Parameters<typeof import("pyodide").loadPyodide>[0]>;
 }
 
+declare module "waxpad:tour" {
+  /** The compiler's answers about each program and each exercise's start in the tour. */
+  export const recordings: typeof import("waxpad:python").recordings;
+}
+
 declare module "*.css";
 declare module "waxpad:reference" {
   /** A file of docs/. */

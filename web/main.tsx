@@ -4,9 +4,9 @@ import "./ui/styles/controls.css";
 import "./ui/styles/layout.css";
 import { render } from "preact";
 import { startCompiler } from "./core/compiler/client";
-import { preview } from "./core/compiler/state";
+import { whenAwake } from "./core/compiler/early-panes";
 import { startLinks } from "./core/navigation/address";
-import { isCompilerWanted, isEmbedded, whenCompilerWanted } from "./core/page/embed";
+import { isCompilerWanted, isEmbedded } from "./core/page/embed";
 import { changeListeners } from "./core/project/editor";
 import { startRunning } from "./core/run/controller";
 import { pageState } from "./core/run/page-state";
@@ -59,8 +59,7 @@ startCompiler(() => pageState.value === "ready");
 startTheme();
 startLinks(firstExample);
 startShortcuts();
-if (preview.value) startRunning();
-else whenCompilerWanted(startRunning);
+whenAwake(startRunning);
 
 const root = document.getElementById("app");
 if (root) {

@@ -47,7 +47,7 @@ def playground_link(
         "env": _escaped(shlex.join(environment)),
         "defines": ",".join(f"{_escaped(n)}={_escaped(v)}" for n, v in (defines or {}).items()),
     }
-    keys["sum"] = _code_sum(keys) + _checksum(keys.get(key, "") for key in _RUN_KEYS)
+    keys["sum"] = _code_sum(keys) + _settings_sum(keys)
     fragment = "&".join(f"{key}={value}" for key, value in keys.items() if value)
     link = f"{base.partition('#')[0]}#{fragment}"
     room = MAX_PREVIEWED_LINK - len(f"{link}&preview={preview_value('', keys)}")
@@ -63,11 +63,16 @@ def preview_value(data: str, keys: Mapping[str, str]) -> str:
 
 def lesson_link(base: str, markdown: bytes) -> str:
     """The page refuses a lesson file past `MAX_LESSON_BYTES`."""
-    return f"{base.partition('#')[0]}#course={packed(markdown)}"
+    course = packed(markdown)
+    return f"{base.partition('#')[0]}#course={course}&sum={_checksum([course])}{_settings_sum({})}"
 
 
 def _code_sum(keys: Mapping[str, str]) -> str:
     return _checksum([keys.get("files") or keys["code"]])
+
+
+def _settings_sum(keys: Mapping[str, str]) -> str:
+    return _checksum(keys.get(key, "") for key in _RUN_KEYS)
 
 
 def _checksum(values: Iterable[str]) -> str:

@@ -17,6 +17,7 @@ from waxpad_build.project import HERE, NPM_LOCK, PACKAGE, ROOT, say
 from waxpad_build.trim import needed_modules
 
 _EXAMPLES = ROOT / "static" / "examples"
+_LESSONS = ROOT / "static" / "lessons"
 
 
 class Image(NamedTuple):
@@ -26,6 +27,8 @@ class Image(NamedTuple):
     """The folder of the packs that are downloaded on first use."""
     recordings: list[str]
     """The compiler's answers about each example, as JSON."""
+    tour: list[str]
+    """The same for each program that the tour opens."""
     files: Path
     """The folder of our precompiled package."""
     wheels: Path
@@ -57,11 +60,12 @@ def build_image() -> Image:
     recipe = (HERE / name for name in ("archives.py", "trim.py", "node/rehearse.mjs"))
     archives = stage(
         "archives",
-        digest(package.name, _EXAMPLES, *recipe),
+        digest(package.name, _EXAMPLES, _LESSONS, *recipe),
         lambda out: _write_archives(library, package, out),
     )
-    recordings = json.loads((archives / "facts.json").read_bytes())["recordings"]
-    return Image(archives / "python.zip", archives / "packs", recordings, package / "files", wheels)
+    facts = json.loads((archives / "facts.json").read_bytes())
+    recorded = facts["recordings"], facts["tour"]
+    return Image(archives / "python.zip", archives / "packs", *recorded, package / "files", wheels)
 
 
 def _compile_library(wheels: Path, out: Path) -> None:
@@ -122,6 +126,7 @@ def _rehearse(files: dict[str, bytes], out: Path) -> set[str]:
             "stdLibURL": Path(scratch, "python.zip"),
             # A recording is of one module alone, so the folders of several files have none.
             "examples": [str(path) for path in sorted(_EXAMPLES.glob("*.*"))],
+            "chapters": [str(path) for path in sorted(_LESSONS.glob("[0-9]*.md"))],
             "out": out,
         }
         run_node("compile the examples", "rehearse.mjs", job)

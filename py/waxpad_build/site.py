@@ -26,7 +26,7 @@ def build_site(into: Path) -> None:
     image = build_image()
     inputs = (ROOT / "web", _STATIC, NPM_LOCK, ROOT / "tsconfig.json", ROOT / "LICENSE", HERE)
     written = (DOCS, README, PACKAGE)  # what the manual and the reference are made from
-    key = digest(image.archive, *image.recordings, ROOT / "NOTICE", *inputs, *written)
+    key = digest(image.archive, *image.recordings, *image.tour, ROOT / "NOTICE", *inputs, *written)
     site = stage("site", key, lambda out: _assemble(image, out))
     if into.exists():
         shutil.rmtree(into)
@@ -47,6 +47,7 @@ def _assemble(image: Image, out: Path) -> None:
     }
     for pack in source_files(image.packs):
         _add_asset(out, pack, pack.name)
+    tour = [_add_recording(out, recording) for recording in image.tour]
     with tempfile.TemporaryDirectory() as scratch:
         report = Path(scratch, "report.json")
         reference = Path(scratch, "reference.json")
@@ -60,6 +61,7 @@ def _assemble(image: Image, out: Path) -> None:
             "fonts": _subset_fonts(),
             "version": digest(json.dumps(python)),
             "recordings": [_add_recording(out, recording) for recording in image.recordings],
+            "tour": tour,
             "lockInfo": json.loads((pyodide / "pyodide-lock.json").read_bytes())["info"],
         }
         run_node("bundle the page", "bundle.mjs", job)
@@ -73,7 +75,9 @@ def _assemble(image: Image, out: Path) -> None:
     files = [path.relative_to(out).as_posix() for path in source_files(out)]
     deployment = digest(out, ROOT / "web" / "features" / "offline")
     (out / "index.html").write_bytes(_index(bundle, deployment).encode())
-    on_demand = [f"assets/{name}" for name in bundle["onDemand"]]
+    # Offline the compiler is at hand, and can do without the tour's recordings.
+    unneeded = [*bundle["onDemand"], *(recording["name"] for recording in tour)]
+    on_demand = [f"assets/{name}" for name in unneeded]
     always = [name for name in files if name not in (*on_demand, "index.html")]
     job = {"out": out, "deployment": {"id": deployment, "files": always, "onDemand": on_demand}}
     run_node("bundle the service worker", "bundle_service_worker.mjs", job)

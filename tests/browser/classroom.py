@@ -87,7 +87,7 @@ def keys_of(link):
 def assert_public(link):
     """The link has the course, and nothing of its private blocks or of the editor."""
     keys = keys_of(link)
-    assert set(keys) <= {"course", "lesson", "part"}
+    assert set(keys) <= {"course", "sum", "lesson", "part"}
     text = decode_text(keys["course"])
     assert "triple(5) -> 15" in text
     assert [secret for secret in SECRETS if secret in text] == []

@@ -8,6 +8,7 @@ from urllib.parse import parse_qs
 import pytest
 
 from tests.browser.playground import encode_text, fragment, main_returning
+from waxpad.links import lesson_link, playground_link
 
 # Add to these, and never change one: they stand for the links that people have kept.
 FROZEN = json.loads((Path(__file__).parent / "frozen" / "links.json").read_text("utf-8"))
@@ -49,6 +50,33 @@ def test_a_shared_link_gives_a_friend_the_same(pad, fresh_pad):
 def test_the_address_follows_the_text(pad):
     pad.open("// one").replace_text("// two é😀")
     assert re.fullmatch(r"[^&]+&sum=\w{16}", pad.expect_link_to("// two é😀"))
+
+
+def test_a_changed_letter_is_noticed_and_the_link_still_opens(pad):
+    text = "#[export] fn next(n: i32) -> i32 { n + 1; }"
+    link = playground_link("", text.encode(), "wax", "next", ["8"])
+    assert pad.follow(link).shown_result() == "9" and pad.notice.text_content() == ""
+    changed = fragment(text.replace("1", "3")) + link[link.index("&") :]
+    assert pad.follow(changed).shown_result() == "11"
+    assert "code may have been changed" in pad.notice.text_content()
+    assert "holds no program" in pad.follow(link.replace("code", "cade")).notice.text_content()
+
+    pad.follow(link.replace("args=8", "args=80"))  # as in the address bar of an open page
+    assert pad.shown_result() == "81" and pad.notice.text_content() == ""
+    assert pad.page.url.endswith(
+        playground_link("", text.encode(), "wax", "next", ["80"]).partition("&")[2][12:]
+    )
+
+
+def test_a_changed_course_is_noticed(pad):
+    course = "# Sums\n\nAdd 1.\n"
+    link = lesson_link("", course.encode())
+    pad.follow(link).page.get_by_text("Add 1.").wait_for()
+    assert pad.notice.text_content() == ""
+    pad.follow(f"#course={encode_text(course.replace('1', '7'))}{link[link.index('&') :]}")
+    pad.page.get_by_text("Add 7.").wait_for()
+    assert "lessons may have been changed" in pad.notice.text_content()
+    assert pad.open("").notice.text_content() == ""
 
 
 def test_a_link_that_mail_has_mangled_opens(pad):

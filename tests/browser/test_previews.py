@@ -4,6 +4,8 @@ import base64
 import html
 import json
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -17,6 +19,8 @@ from tests.browser.playground import (
     fragment,
     project_fragment,
 )
+from tests.browser.test_links import FROZEN
+from tests.lessons.reader import programs_of, tour
 from waxpad.links import preview_value
 
 EXAMPLES = Path(__file__).parents[2] / "static" / "examples"
@@ -306,3 +310,53 @@ def test_an_embed_of_another_view_waits_to_be_asked(pad, visitor, keys, button):
     visitor.page.locator(".pane-asleep").get_by_role("button", name=button).wait_for()
     visitor.page.wait_for_load_state("networkidle")
     assert visitor.compiler_requests() == []
+
+
+@pytest.mark.parametrize("name", ["floats.wax", "sum.wat", "variants.lambda"])
+def test_the_command_makes_the_preview_that_share_does(pad, name):
+    words = [sys.executable, "-m", "waxpad", "link", EXAMPLES / name, "-D", "unused=1.2.3"]
+    link = "#" + subprocess.check_output(words, text=True).strip().partition("#")[2]
+    assert preview_in(link) == preview_in(shared(pad, link))
+    assert pad.notice.text_content() == ""
+
+
+def test_a_frozen_preview_runs_with_other_arguments_put_in_by_hand(visitor):
+    link = FROZEN["a checksum and a preview"]["link"]
+    assert visitor.visit(link).shown_result() == "64"
+    assert "edited" not in visitor.notice.text_content()
+    assert visitor.visit(link.replace("args=4", "args=5")).shown_result() == "125"
+    assert "edited or cut short" in visitor.notice.text_content()
+    assert visitor.visit(link.replace("&call=", "&defines=a=true&call=")).mark.count() == 0
+
+
+def test_the_tour_has_a_recording_of_each_call_that_it_opens_with(site_dir):
+    recordings = (json.loads(path.read_bytes()) for path in site_dir.glob("assets/recording-*"))
+    recorded = {
+        (each["text"], answer["params"]["call"])
+        for each in recordings
+        for answer in each["answers"]
+        if answer["method"] == "run.plan"
+    }
+    listings = [each for it in tour() for each in (*programs_of(it), it["exercise"]["start"])]
+    wanted = {
+        (listing["text"], call["call"])
+        for listing in listings
+        for call in listing["expected"]
+        if len(listing["files"]) == 1
+    }
+    assert len(wanted) > 60 and wanted - recorded == set()
+
+
+@pytest.mark.parametrize("page_query", ["", "?embed=lesson,source,result"])
+def test_the_tour_answers_before_the_compiler(visitor, page_query):
+    result, page = visitor.visit(page_query + "#lesson=functions").result, visitor.page
+    expect(result).to_have_text("42")
+    page.get_by_role("button", name="area(100, 3)").click()
+    expect(result).to_have_text("300")
+    page.evaluate("location.hash = 'lesson=functions&part=exercise'")
+    expect(result).to_have_text("7")
+    assert visitor.mark.count() == 0
+    assert not page_query or visitor.compiler_requests() == []
+
+    page.get_by_role("button", name="Check", exact=True).click()
+    visitor.let_compiler_in().page.get_by_text("Not yet: 1 of 3 passed.").wait_for()

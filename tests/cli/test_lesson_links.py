@@ -15,7 +15,7 @@ def test_a_lesson_is_packed_as_a_course(waxpad, words):
     files = dict.fromkeys(["a_md", "B_MD", "a_txt", "a_wax"], LESSON)
     command = f"link {words} --base https://example.org/pad/#old"
     status, link, _ = waxpad(command, LESSON, wide_md=LESSON.encode("utf-16"), **files)
-    start, packed = link.decode().strip().split("=")
+    start, packed = link.decode().partition("&sum=")[0].split("=")
     assert (status, start) == (0, "https://example.org/pad/#course")
     assert zlib.decompress(base64.urlsafe_b64decode(packed + "=="), wbits=-15).decode() == LESSON
 
@@ -58,7 +58,11 @@ def test_comments_are_left_out_as_the_page_leaves_them_out(waxpad, line_end):
         "<!-- a\n\nnote -->\nText <!-- note --> `<!-- code -->`\n\n```html\n<!-- code -->\n```\n"
     )
     text = f"{LESSON}\n{notes}\n- `one\n- two <!-- note -->`\n\n[//]: # (note)\n"
-    packed = waxpad("link a.md", a_md=text.replace("\n", line_end).encode()).out.split(b"=")[1]
+    packed = (
+        waxpad("link a.md", a_md=text.replace("\n", line_end).encode())
+        .out.split(b"=")[1]
+        .split(b"&")[0]
+    )
     linked = zlib.decompress(base64.urlsafe_b64decode(packed.strip() + b"=="), wbits=-15).decode()
     assert [linked.replace("\r", "")] == call_each("withoutPrivate", [[text]])
     assert ("note" in linked, linked.count("code")) == (False, 2)
@@ -66,6 +70,6 @@ def test_comments_are_left_out_as_the_page_leaves_them_out(waxpad, line_end):
 
 def test_a_comment_that_is_not_closed_costs_only_its_paragraph(waxpad):
     text = f"# A\n\nText <!-- a\nnote\n\n{LESSON}\n  <!-- note -->\n"
-    packed = waxpad("link a.md", a_md=text).out.split(b"=")[1]
+    packed = waxpad("link a.md", a_md=text).out.split(b"=")[1].split(b"&")[0]
     linked = zlib.decompress(base64.urlsafe_b64decode(packed.strip() + b"=="), wbits=-15).decode()
     assert [linked] == call_each("withoutPrivate", [[text]]) == [f"# A\n\nText \n\n{LESSON}\n  \n"]

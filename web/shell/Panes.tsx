@@ -1,6 +1,6 @@
 import type { Signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { preview } from "../core/compiler/state";
+import { earlyPanes } from "../core/compiler/early-panes";
 import { isCompilerWanted } from "../core/page/embed";
 import { layout, type PaneName, shownPanes } from "../core/page/layout";
 import {
@@ -68,14 +68,14 @@ export function Panes() {
   const inner = arrangement === "two" && hasDrawn.value ? moduleHeightOverCanvas : usualInner;
   const module =
     shows("module") &&
-    (isCompilerWanted.value || preview.value?.showsTree ? (
+    (isCompilerWanted.value || earlyPanes.value?.hasTree ? (
       <ViewPane name="module" label="Module" views={moduleViews} chosen={moduleView} />
     ) : (
       <Asleep name="module" label="Module" action="Compile" />
     ));
   const output =
     shows("result") &&
-    (isCompilerWanted.value || preview.value ? (
+    (isCompilerWanted.value || earlyPanes.value ? (
       <ViewPane name="output" label="Output" views={outputViews} chosen={outputView} />
     ) : (
       <Asleep name="output" label="Result" action="Run" />

@@ -4,7 +4,7 @@ import { Tabs } from "../ui/Tabs";
 import { PreviewMark } from "./PreviewMark";
 
 interface Props {
-  name: "module" | "output";
+  name: string;
   label: string;
   views: View[];
   chosen: Signal<string | undefined>;
@@ -39,7 +39,7 @@ export function ViewPane({ name, label, views, chosen }: Props) {
       >
         <shown.Content key={shown.id} />
       </div>
-      <PreviewMark pane={name} />
+      <PreviewMark view={shown.id} />
     </section>
   );
 }

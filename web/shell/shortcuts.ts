@@ -1,4 +1,4 @@
-import { preview } from "../core/compiler/state";
+import { earlyPanes } from "../core/compiler/early-panes";
 import { isCompilerWanted } from "../core/page/embed";
 import { shortcuts } from "../core/page/registries";
 
@@ -14,8 +14,8 @@ export function startShortcuts(): void {
     if (!shortcut) return;
     event.preventDefault();
     event.stopPropagation();
-    // A preview runs by itself, and wakes the compiler for whatever it lacks.
-    if (!preview.peek()) isCompilerWanted.value = true;
+    // Panes that run with no compiler wake it themselves, for whatever they lack.
+    if (!earlyPanes.peek()) isCompilerWanted.value = true;
     shortcut.run();
   };
   window.addEventListener("keydown", onKey, { capture: true });

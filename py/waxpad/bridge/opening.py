@@ -54,8 +54,12 @@ def first_requests(call: str | None = None) -> list[Question]:
 
 @request
 def answers(document: Document, call: str | None) -> list[RecordedAnswer]:
+    return _answers(document, first_requests(call))
+
+
+def _answers(document: Document, questions: list[Question]) -> list[RecordedAnswer]:
     found: list[RecordedAnswer] = []
-    for handler, params in first_requests(call):
+    for handler, params in questions:
         value, base64 = handler(document, **params), None
         if isinstance(value, WithBytes):
             value, base64 = value.value, value.data
@@ -64,11 +68,14 @@ def answers(document: Document, call: str | None) -> list[RecordedAnswer]:
     return found
 
 
-def record(text: str, language: str) -> Recording:
-    """The whole recording of a text that is opened with no settings."""
+def record(text: str, language: str, has_each_call: bool = False) -> Recording:
+    """The whole recording of a text that is opened with no settings, or with only a call."""
     document = Document()
     compiled = update(document, language, {}, text=text)
     found = answers(document, None)
+    if has_each_call and document.module:
+        calls = [export.name for export in document.module.exports if export.kind == "func"]
+        found += _answers(document, [_question(run.plan, call=call) for call in calls])
     return {
         "text": text,
         "language": language,

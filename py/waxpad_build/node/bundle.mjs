@@ -4,7 +4,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "no
 import path from "node:path";
 import * as esbuild from "esbuild";
 
-const { out, report, reference, python, fonts, version, recordings, lockInfo } = JSON.parse(
+const { out, report, reference, python, fonts, version, recordings, tour, lockInfo } = JSON.parse(
   process.argv[2],
 );
 const MAIN = "web/main.tsx";
@@ -28,6 +28,10 @@ const assetTable = (files) =>
     )
     .join(", ")}}`;
 
+const recordingList = (files) =>
+  `export const recordings = /* @__PURE__ */ ${JSON.stringify(files.map(Object.values))}
+    .map(([name, length]) => ({url: new URL(name, import.meta.url).href, length}));`;
+
 const pictures = readdirSync("docs").filter((name) => name.endsWith(".png"));
 
 const generated = {
@@ -35,10 +39,10 @@ const generated = {
     ${pictures.map((name, index) => `import picture${index} from "./docs/${name}";`).join("")}
     export const pictures = {${pictures.map((name, index) => `"${name}": picture${index}`)}};
     export const { pages, instructions } = JSON.parse(${JSON.stringify(readFileSync(reference, "utf8"))});`,
+  "waxpad:tour": recordingList(tour),
   "waxpad:python": `
     export const version = ${JSON.stringify(version)};
-    export const recordings = /* @__PURE__ */ ${JSON.stringify(recordings.map(Object.values))}
-      .map(([name, length]) => ({url: new URL(name, import.meta.url).href, length}));
+    ${recordingList(recordings)}
     export const python = ${assetTable(python)};
     const indexURL = new URL(".", python.wasm.url).href;
     export const pyodideOptions = {

@@ -6,16 +6,18 @@ import { browserFault, downloadAfresh } from "../../workers/common/start-failure
 import type { Exact, Method, Params, Reply, Response } from "../../workers/protocols/compiler";
 import type { Recording } from "../../workers/protocols/requests.generated";
 import { isCompilerWanted, whenCompilerWanted } from "../page/embed";
+import { isLessonOpen } from "../page/lesson";
 import { dismissNotice, showNotice } from "../page/notices";
 import type { Document } from "../project/document";
 import { changeListeners, keystrokeListeners } from "../project/editor";
-import { hasFiles } from "../project/state";
+import { hasFiles, project } from "../project/state";
 import { Connection, type Events, type Job } from "./connection";
 import { forgetSentText, recordChanges, updateJobs, workerHas } from "./document";
+import { earlyPanes, showEarlyPanes } from "./early-panes";
 import { isFrontPage } from "./early-worker";
 import { playPreview, watchPreview } from "./preview";
 import { watchedQueries } from "./query";
-import { findRecording, recordedResponse } from "./recordings";
+import { findRecording, recordedResponse, runsInEngine } from "./recordings";
 import {
   compiled,
   compilerStatus,
@@ -167,13 +169,14 @@ function askAllAgain(): void {
   recompile();
 }
 
-/** Answers what it can from a recording of the text, if there is one. */
-function playRecording(): void {
+/** Answers what it can from a recording of the text, and says whether there is one. */
+function playRecording(): boolean {
   const wanted = input.peek();
   // A recording is of one module alone.
   if (hasFiles.peek()) {
     lacksRecording.value = true;
-    return;
+    earlyPanes.value = null;
+    return false;
   }
   if (playback?.input !== wanted) {
     const search: typeof playback = { input: wanted };
@@ -181,27 +184,32 @@ function playRecording(): void {
     findRecording(wanted).then((recording) => {
       search.recording = recording;
       if (!recording) lacksRecording.value = true;
+      if (playback === search && !isCompilerWanted.peek()) {
+        if (recording && runsInEngine(recording)) showEarlyPanes(true);
+        else earlyPanes.value = null;
+      }
       sendBatch();
     });
   }
   const { recording } = playback;
-  if (!recording?.compiled) return;
+  if (!recording?.compiled) return false;
   if (compiled.peek()?.input !== wanted) setReport({ ...recording.compiled, input: wanted });
   for (const query of watchedQueries.peek()) {
     query.answerFrom((request) => recordedResponse(recording, request));
   }
+  return true;
 }
 
 function answerWithoutWorker(): void {
   const open = preview.peek();
-  if (open) {
-    playPreview(open);
-    // In an embed, the visitor has asked for more than the preview has.
-    const isLacking = watchedQueries.peek().some((query) => query.isPending.peek());
-    if (isLacking || waitingJobs.length > 0) isCompilerWanted.value = true;
-  } else if (isCompilerWanted.peek()) {
-    playRecording();
-  }
+  // An embed plays only a lesson's recordings, which have each call that it can open with.
+  const isLesson = isLessonOpen.peek() && !project.peek().unchosen;
+  const isPlaying = isCompilerWanted.peek() || isLesson || earlyPanes.peek();
+  if (open) playPreview(open);
+  else if (!isPlaying || !playRecording()) return;
+  // In an embed, the visitor has asked for more than there is.
+  const isLacking = watchedQueries.peek().some((query) => query.isPending.peek());
+  if (earlyPanes.peek() && (isLacking || waitingJobs.length > 0)) isCompilerWanted.value = true;
 }
 
 /** Nothing is queued while the worker is busy: a batch is made of what is wanted by then. */

@@ -9,9 +9,9 @@ import type { Method, Params, Request, Response } from "../../workers/protocols/
 import type { Preview } from "../../workers/protocols/requests.generated";
 import { isCompilerWanted } from "../page/embed";
 import { showNotice } from "../page/notices";
-import { moduleView, outputView } from "../page/registries";
 import { hasFiles, isTestScript, mainScript, moduleDocument, modules } from "../project/state";
 import type { askAbout } from "./client";
+import { showEarlyPanes } from "./early-panes";
 import { type Query, watchedQueries } from "./query";
 import { isSame } from "./recordings";
 import { compilerStatus, type OpenPreview, preview, programInput, sources } from "./state";
@@ -35,15 +35,13 @@ export function openPreview(claimed: Preview, { call, given }: Params<"run.plan"
     .find(({ name }) => !hasFiles.peek() || name.peek() === claimed.file);
   const hasCall = claimed.plans.some(([planned]) => planned === call);
   if (!program || !hasCall || !canBePreviewed() || compilerStatus.peek() === "ready") return;
-  // An embed must not come to download the compiler by itself, as the Step view would have it do.
-  if (!isCompilerWanted.peek() && outputView.peek() !== undefined) return;
+  if (!isCompilerWanted.peek() && !showEarlyPanes(claimed.rows.length > 0)) return;
   preview.value = {
     claimed,
     program,
     shown: moduleDocument.peek(),
     given: given ?? {},
     sources: sources.peek(),
-    showsTree: claimed.rows.length > 0 && (moduleView.peek() ?? "tree") === "tree",
   };
 }
 

@@ -1,9 +1,9 @@
 /**
- * The compiler's answers from the build (for the examples) and from the last visit, which stand in
+ * The compiler's answers from the build (for the examples and the tour) and from the last visit, which stand in
  * while Python starts. They are this same compiler's, and the module in them is run for real.
  */
 
-import { recordings as built, version } from "waxpad:python";
+import { recordings, version } from "waxpad:python";
 import { fromBase64 } from "../../workers/common/base64";
 import type { Request, Response } from "../../workers/protocols/compiler";
 import type { Recording } from "../../workers/protocols/requests.generated";
@@ -12,11 +12,13 @@ import type { Input } from "./state";
 const CACHE = `waxpad last visit ${new URL("..", import.meta.url)}`;
 const ADDRESS = new URL("last-visit", import.meta.url);
 
+export const builtRecordings = [...recordings];
+
 const loaded = new Map<string, Promise<Recording | null>>();
 
 export async function findRecording(input: Input): Promise<Recording | null> {
   const candidates = [
-    ...built
+    ...builtRecordings
       .filter(({ length }) => length === input.text.length)
       .map(({ url }) => load(url, () => fetch(url))),
     load(CACHE, lastVisit),
@@ -38,6 +40,10 @@ export function recordedResponse(recording: Recording, request: Request): Respon
   const bytes = answer.base64 === null ? undefined : fromBase64(answer.base64);
   return { document: request.document, value: answer.value, bytes };
 }
+
+/** What the engine refuses runs on the interpreter, which comes with the compiler. */
+export const runsInEngine = ({ answers }: Recording) =>
+  answers.every(({ base64 }) => base64 === null || WebAssembly.validate(fromBase64(base64)));
 
 export async function keepForNextVisit(recording: Recording): Promise<void> {
   try {

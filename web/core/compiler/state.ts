@@ -76,8 +76,6 @@ export interface OpenPreview {
   shown: Document;
   given: Record<string, string>;
   sources: Sources;
-  /** Whether the view of the module that the link opens with is the tree, and has rows. */
-  showsTree: boolean;
 }
 
 /** Null again once the compiler has checked it, or the text has changed. */

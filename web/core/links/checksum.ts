@@ -15,7 +15,7 @@ export function checksum(values: (string | undefined)[]): string {
   return hashOf([bytes]).toString(16).padStart(8, "0");
 }
 
-export const codeSum = ({ files, code }: Settings) => checksum([files ?? code]);
+export const codeSum = ({ files, code, course }: Settings) => checksum([files ?? code ?? course]);
 export const settingsSum = (settings: Settings) => checksum(RUN_KEYS.map((key) => settings[key]));
 
 /** The part of a link that its sum does not hold for. A link with no sum has none. */

@@ -57,7 +57,10 @@ export function usableLink(): string | null {
 
 /** The open lesson with nobody's code, unless that is too long to open. */
 export function lessonLink(part: string | undefined): string | null {
-  const keys = Object.entries({ course: packedCourse.value, lesson: lessonId.value, part });
+  const course = packedCourse.value;
+  // A path, which has a full stop, names a file that may change.
+  const sum = course && !course.includes(".") ? codeSum({ course }) + settingsSum({}) : undefined;
+  const keys = Object.entries({ course, sum, lesson: lessonId.value, part });
   const pairs = keys.map(([name, value]) => [name, value && escapeValue(value)]);
   const link = `${pageAddress()}#${spelled(pairs).slice(1).replaceAll("%2F", "/")}`;
   return link.length <= MAX_LINK_CHARACTERS ? link : null;

@@ -62,6 +62,14 @@ const CHANGED = {
     "The call or the settings in this link have been edited or cut short since it was made.",
 };
 
+/** It must outlast the example, which the lesson's own program replaces. */
+const CHANGED_COURSE: Notice = {
+  tone: "warning",
+  text: "This link's checksum does not match, so its lessons may have been changed on the way.",
+  about: "page",
+  isOutdated: () => !isLessonOpen.value,
+};
+
 const content = computed(() => {
   const { id, draft, answerTo } = project.value;
   const entry: Entry = { project: id, draft: draft.value?.id, answerTo: answerTo.value };
@@ -216,7 +224,9 @@ function openAddress(address: string, example: Example, isLoading = false): void
     show(next);
     const names = Object.keys(settings);
     const isKnown = (name: string) => name === "dir" || linkKeys.some((key) => key.name === name);
-    if (names.length > 0 && (settings.sum || !names.some(isKnown))) {
+    if (settings.course !== undefined) {
+      if (changedPart(settings) === "code") showNotice("link", CHANGED_COURSE);
+    } else if (names.length > 0 && (settings.sum || !names.some(isKnown))) {
       complain("warning", "This link holds no program: it may be cut short. This is an example.");
     }
   }

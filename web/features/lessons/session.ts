@@ -35,6 +35,7 @@ import { digestOf } from "./identity";
 import type { Listing } from "./listing";
 import { holdFile, type OwnFile, readingOf, reviseFile } from "./own-file";
 import { type Progress, recordProgress } from "./progress";
+import "./recordings";
 import { tour } from "./tour";
 
 /** Where the learner left the tour. */

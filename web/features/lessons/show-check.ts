@@ -1,6 +1,7 @@
 /** Makes a check's calls in the result pane, where they can be looked into and stepped through. */
 
 import { batch, effect } from "@preact/signals";
+import { earlyPanes } from "../../core/compiler/early-panes";
 import { isCompilerWanted } from "../../core/page/embed";
 import { showNotice } from "../../core/page/notices";
 import { whileWorking } from "../../core/page/work";
@@ -24,7 +25,7 @@ let latest: object | undefined;
 
 /** With an outcome, it stops at the call that failed. */
 export function showCheck(check: Check, outcome?: Outcome): Promise<void> {
-  isCompilerWanted.value = true;
+  if (!earlyPanes.peek()) isCompilerWanted.value = true;
   document.querySelector(".pane-output")?.scrollIntoView({ block: "nearest" });
   const calls: [Expectation, MemoryWrite[]][] = [];
   const writes: MemoryWrite[] = [];
