@@ -21,6 +21,7 @@ import { installOffline } from "./features/offline/install";
 import { installOptimised } from "./features/optimised/install";
 import { installOutline } from "./features/outline/install";
 import { installProblems } from "./features/problems/install";
+import { installProfile } from "./features/profile/install";
 import { installReference } from "./features/reference/install";
 import { installResult } from "./features/result/install";
 import { installShare } from "./features/share/install";
@@ -40,6 +41,7 @@ const features = [
   installProblems,
   installViews,
   installOptimised,
+  installProfile,
   installResult,
   installStepper,
   installWast,

@@ -4,7 +4,7 @@ interface Props {
   label: string;
   /** The id of the element that shows the chosen tab's content. */
   panel: string;
-  tabs: { id: string; label: string }[];
+  tabs: { id: string; label: string; prefix?: string }[];
   shown: string;
   choose(id: string): void;
 }
@@ -34,7 +34,14 @@ export function Tabs({ label, panel, tabs, shown, choose }: Props) {
           tabIndex={tab.id === shown ? 0 : -1}
           onClick={() => go(tab.id)}
         >
-          {tab.label}
+          {tab.prefix ? (
+            <span class="tab-name">
+              <span>{tab.prefix} </span>
+              {tab.label}
+            </span>
+          ) : (
+            tab.label
+          )}
         </Button>
       ))}
     </div>

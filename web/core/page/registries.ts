@@ -7,6 +7,8 @@ export interface View {
   /** Its name in links. */
   id: string;
   label: string;
+  /** A word before the label, which is left out of sight where the tabs are crowded. */
+  prefix?: string;
   /** The component, or `lazyView(() => import(…))`. It is mounted only while it is shown. */
   Content: ComponentType;
   /** Controls for the pane's header. */

@@ -7,7 +7,7 @@ import { isFlat } from "./state";
 import { TreeView } from "./TreeView";
 export function installViews(): void {
   moduleViews.push(
-    { id: "tree", label: "Wasm tree", Content: TreeView, Tools: ModuleSize },
+    { id: "tree", prefix: "Wasm", label: "tree", Content: TreeView, Tools: ModuleSize },
     {
       id: "wax",
       label: "Wax",

@@ -1,0 +1,63 @@
+import { batch } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import { moduleView } from "../../core/page/registries";
+import { selectSource } from "../../core/project/commands";
+import { documentWith } from "../../core/project/state";
+import { Button } from "../../ui/Button";
+import type { PageSpan, Place } from "../../workers/protocols/requests.generated";
+import { counted, isCurrent } from "./controller";
+
+/** A function, a type or a line of one of the project's modules. */
+export interface Part {
+  document: string;
+  name: string;
+  span: PageSpan | null;
+  place?: Place;
+}
+
+/** Binaryen's functions and types are not those of the source. */
+function isInSource({ document }: Part): boolean {
+  const { binary, of } = counted.value ?? {};
+  return !binary || document !== of?.call?.input.document.id;
+}
+
+export function goToPart(part: Part): void {
+  const document = documentWith(part.document);
+  if (!document || !isCurrent.peek() || !isInSource(part)) return;
+  selectSource(part.span, part.place, document);
+}
+
+function showInTree(part: Part): void {
+  batch(() => {
+    goToPart(part);
+    moduleView.value = undefined;
+  });
+  document.getElementById("tab-tree")?.focus({ preventScroll: true });
+}
+
+/** Its name leads to the source, and the button after it to the tree. */
+export function PartName({ part, children }: { part: Part; children?: ComponentChildren }) {
+  const label = (
+    <>
+      <code>{part.name}</code>
+      {children}
+    </>
+  );
+  if (!isInSource(part)) return <span class="profile-part">{label}</span>;
+  // A binary has its outline, but a function of OCaml's runtime is only in the tree.
+  const goTo = part.span || documentWith(part.document)?.kind.value.binary ? goToPart : showInTree;
+  return (
+    <span class="profile-part">
+      <Button class="plain" title={`Go to ${part.name}`} onClick={() => goTo(part)}>
+        {label}
+      </Button>
+      <Button
+        class="quiet small"
+        icon="list"
+        title="Show it in the Wasm tree"
+        aria-label={`Show ${part.name} in the Wasm tree`}
+        onClick={() => showInTree(part)}
+      />
+    </span>
+  );
+}

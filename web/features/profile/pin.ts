@@ -1,0 +1,37 @@
+/** A profile that is kept, for later ones to be compared with. */
+
+import { batch, signal } from "@preact/signals";
+import { defines, documents, holdsFiles, project } from "../../core/project/state";
+import { type CheckedFile, filesOf } from "../../core/run/subject";
+import type { Profile } from "../../workers/protocols/requests.generated";
+import { type Counted, counted } from "./controller";
+import { isOptimised } from "./subject";
+
+export interface Pinned extends Counted {
+  profile: Profile;
+  /** The program as it was, which the plot calls with other arguments. */
+  files: CheckedFile[];
+  defines: Record<string, string>;
+}
+
+export const pinned = signal<Pinned | null>(null);
+
+// A lesson opens its program anew for each call, and the pin outlasts that.
+project.subscribe(() => {
+  const kept = pinned.peek();
+  if (kept && !holdsFiles(kept.files)) pinned.value = null;
+});
+
+export function pin(): void {
+  const now = counted.peek();
+  if (!now?.profile) return;
+  const files = filesOf(documents.peek());
+  pinned.value = { ...now, profile: now.profile, files, defines: defines.peek() };
+}
+
+export function unpin(): void {
+  batch(() => {
+    pinned.value = null;
+    isOptimised.value = false;
+  });
+}
