@@ -8,7 +8,7 @@ from tests.lessons.reader import LESSONS, call_each, files_of, programs_of, read
 
 # These names are in links and in stored progress.
 RELEASED = """functions stack variables signs conversions results if loops branches dispatch traps
-    tail-calls imports memory data simd structs arrays null subtypes i31 function-references
+    tail-calls cost imports memory data simd structs arrays null subtypes i31 function-references
     closures exceptions cleanup continuations threads javascript passing-memory callbacks linking
     wasi ocaml-variants ocaml-closures ocaml-exceptions ocaml-effects"""
 NAMES = RELEASED.split()
@@ -21,6 +21,7 @@ def observe(files, expected):
     try:
         run = instance.begin(name, *instance.parse_arguments(name, expected["args"])).finish()
         ending = {"outcome": "returned", "values": run.shown_results, "reason": ""}
+        ending["instructions"] = run.steps
     except waxpad.Trap as trap:
         ending = {"outcome": "trapped", "values": [], "reason": trap.reason}
     return {**ending, "output": "".join(printed)}

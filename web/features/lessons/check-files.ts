@@ -84,8 +84,8 @@ async function takeStep(
   if ("input" in step) return { fault: null };
   if ("instructions" in step) return { fault: instructionFault(step, subject) };
   if ("call" in step) {
-    const { isScript, call, args } = step;
-    const seen = await (isScript ? checkScript(subject, signal) : caller.call(call, args));
+    const { isScript, call, args, budget } = step;
+    const seen = await (isScript ? checkScript(subject, signal) : caller.call(call, args, budget));
     const fault = isMet(step, seen) ? null : describeObserved(step, seen);
     return { fault, isTimedOut: seen.outcome === "timed-out" };
   }

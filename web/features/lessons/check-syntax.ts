@@ -21,6 +21,13 @@ const ENDING = new RegExp(
   "i",
 );
 const WITHIN = /(?:\swithin\s|±|\+\/?-)\s*([^"]*)$/i;
+const BUDGET =
+  /(?:^|,?\s)(?:(?:in|within|using)\s+(?:at\s+most\s+)?|at\s+most\s+)(\d+|\d{1,3}(?:[,_]\d{3})+)\s+(?:instruction|step)s?$/i;
+/** Words that only a budget has, where they stand beside a number. */
+const BUDGET_WORDS =
+  /(?:^|\s)(?:(?:in|under|most|than|max|budget|costs?|takes)(?:\s+|\s*[:=]\s*)[-<≤=\s]*\d|[<≤]=?\s*\d|\S*\d[a-z]?\s*(?:in[st]|step)|in\s+at\b)/i;
+/** Arguments, fields and strings may hold any words. */
+const ENCLOSED = new RegExp(String.raw`${QUOTED}|\([^()]*\)|\{.*\}`, "g");
 const MEMORY = new RegExp(String.raw`^mem(?:ory)?\s*\[\s*(\w+)\s*\]\s*(${ARROW})\s*(\S.*)$`, "i");
 const INPUT = new RegExp(String.raw`^(?:input|stdin)\s*[:=]?\s*${QUOTED}$`, "i");
 const USES = /^(?:(uses?|requires?)|avoids?|forbids?):?\s+([^()]+)$/i;
@@ -30,6 +37,7 @@ const PLAIN = new RegExp(
 export const PRIVATE_LINE =
   "one line cannot be private. Move it to a block that begins with “expect private”.";
 const CALL_FORMS = `“f(1, 2) -> 3”, “f() prints "text"”, “f(0) traps” or “f(0) throws tag”`;
+const BUDGET_FORM = "“f(30) -> 5 in at most 1000 instructions”, with the budget last";
 
 class Unreadable extends Error {
   constructor(text: string, forms: string) {
@@ -80,6 +88,21 @@ function cut(line: string): { parts: string[]; comment: string } {
 }
 
 function readStep(text: string): Step {
+  const found = BUDGET.exec(text);
+  const rest = text.slice(0, found?.index);
+  const budget = found ? Number(found[1].replace(/[,_]/g, "")) : undefined;
+  if (BUDGET_WORDS.test(rest.replace(ENCLOSED, "()"))) {
+    throw new Unreadable(text, BUDGET_FORM);
+  }
+  if (budget === undefined) return readUnbudgeted(text);
+  const step = rest && readUnbudgeted(rest);
+  if (!step || !("call" in step) || !Number.isSafeInteger(budget) || budget === 0) {
+    throw new Unreadable(text, BUDGET_FORM);
+  }
+  return { ...step, budget };
+}
+
+function readUnbudgeted(text: string): Step {
   if (/^mem(?:ory)?\s*\[/i.test(text)) return readMemory(text);
   if (/^(?:input|stdin)\b(?!\S*\s*\()/i.test(text) || INPUT.test(text)) {
     const input = unquoted(INPUT.exec(text)?.[1]);

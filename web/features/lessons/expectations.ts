@@ -1,5 +1,6 @@
 /** What a check asks for, and whether a program did it. */
 
+import { counted } from "../../ui/format";
 import { type CellType, valuesOf } from "./memory-cells";
 
 /** A call, and what must come of it. */
@@ -16,6 +17,8 @@ export interface Expectation {
   traps?: boolean;
   /** The tag of the exception that must leave the call. */
   throws?: string;
+  /** The most instructions that the call may take. */
+  budget?: number;
 }
 
 export interface MemoryStep {
@@ -56,10 +59,12 @@ export interface Outcome {
 
 /** What came of a call. */
 export interface Observed {
-  outcome: "returned" | "trapped" | "timed-out" | "failed";
+  outcome: "returned" | "trapped" | "timed-out" | "failed" | "over-budget";
   values: string[];
   output: string;
   reason: string;
+  /** How many the call took, if they were counted. One that was ended over its budget took more. */
+  instructions?: number;
 }
 
 const THROWN = /uncaught exception:? [`$]*([^\s`(]+)/i;
@@ -71,6 +76,12 @@ export function callsOf({ steps }: Check, outcome?: Outcome): Expectation[] {
 }
 
 export function isMet(expected: Expectation, observed: Observed): boolean {
+  const { budget } = expected;
+  const isAffordable = budget === undefined || (observed.instructions ?? Infinity) <= budget;
+  return isAffordable && endsAsExpected(expected, observed);
+}
+
+function endsAsExpected(expected: Expectation, observed: Observed): boolean {
   const { results, within, output, traps, throws } = expected;
   if (observed.outcome !== (traps || throws ? "trapped" : "returned")) return false;
   if (throws && THROWN.exec(observed.reason)?.[1] !== throws) return false;
@@ -107,12 +118,13 @@ export function describeCall({ call, args, isScript }: Expectation): string {
 
 const tolerance = (within?: number) => (within === undefined ? "" : ` within ${within}`);
 
-export function describeExpected({ results, within, output, traps, throws }: Expectation): string {
+export function describeExpected(expected: Expectation): string {
+  const { results, within, output, traps, throws, budget } = expected;
+  const cost = budget && `in at most ${counted(budget, "instruction")}`;
   const printed = output !== undefined && `prints ${JSON.stringify(output)}`;
   const returned = results && `→ ${results}${tolerance(within)}`;
-  return [returned, traps && "traps", throws && `throws ${throws}`, printed]
-    .filter(Boolean)
-    .join(" ");
+  const ending = [returned, traps && "traps", throws && `throws ${throws}`, printed];
+  return [ending.filter(Boolean).join(" "), cost].filter(Boolean).join(", ");
 }
 
 /** What the step does, and what must come of it. */
@@ -143,7 +155,12 @@ export function memoryFault({ type, bytes, within }: MemoryStep, found: number[]
 }
 
 export function describeObserved(expected: Expectation, observed: Observed): string {
-  const { outcome, values, output, reason } = observed;
+  const { outcome, values, output, reason, instructions } = observed;
+  const isUnfinished = outcome === "over-budget";
+  if (expected.budget && instructions && (isUnfinished || endsAsExpected(expected, observed))) {
+    const cost = `${isUnfinished ? "over " : ""}${counted(instructions, "instruction")}`;
+    return `It took ${cost}, and the budget is ${expected.budget.toLocaleString("en")}.`;
+  }
   if (outcome === "timed-out") return "It was stopped after 2 seconds. Does a loop never end?";
   if (outcome === "failed") return reason;
   const printed = `printed ${output ? JSON.stringify(cut(output)) : "nothing"}`;

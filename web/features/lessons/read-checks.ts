@@ -73,6 +73,9 @@ function faultOf(check: Check, hasScript: boolean): string | null {
   ) {
     return `${quoted} should read like “${MAIN_SCRIPT} prints "text"”, since the script is the program.`;
   }
+  if (callsOf(check).some(({ isScript, budget }) => isScript && budget)) {
+    return `a budget is for the call of an export, and ${MAIN_SCRIPT} cannot have one.`;
+  }
   if (steps.slice(1).some((step) => "input" in step)) {
     return "“input” comes once, at the start of its check.";
   }
