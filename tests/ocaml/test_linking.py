@@ -97,7 +97,7 @@ def test_uncalled_functions_are_exported_unless_they_would_not_work():
 
 def test_a_lone_dump_says_how_to_bring_the_library():
     [found] = refusal(f"(setglobal A! (apply {tool(0)} 1))")
-    assert "`waxpad prog.ml -f lambda -o prog.lambda`" in found.hint
+    assert "`waxpad prog.ml -o prog.lambda`" in found.hint
 
 
 def test_a_pruned_dump_has_the_users_text_and_refuses_what_it_lacks():

@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 from waxpad.ocaml import currying, ending, layout, library
 from waxpad.ocaml import terms as t
-from waxpad.ocaml.errors import OCAML_VERSION
 from waxpad.ocaml.layout import Lines
 from waxpad.ocaml.linking import Program
 from waxpad.ocaml.names import Names, spelled
 
-_HEADER = f"""\
-// Translated from the Lambda of OCaml {OCAML_VERSION}. Every OCaml value fits in an &eq.
+_HEADER = """\
+// Translated from OCaml's Lambda. Every OCaml value fits in an &eq.
 // An int is 63 bits wide, and field n of a block is at index n + 1, after the tag."""
 DIVIDERS = (
     "// ---- The parts of OCaml's library that this program uses ----",

@@ -8,7 +8,7 @@ from waxpad.ocaml import library, primitives
 from waxpad.ocaml import terms as t
 from waxpad.ocaml.errors import arguments, damaged, shown, unsupported
 
-_WHOLE_DUMP = "`waxpad prog.ml -f lambda -o prog.lambda` makes a dump that has all that it needs."
+_WHOLE_DUMP = "`waxpad prog.ml -o prog.lambda` makes a dump that has all that it needs."
 _OBJECTS = "Objects are not supported."
 _FEATURES = (
     (
