@@ -2,6 +2,7 @@
 
 import { init as startLexer } from "es-module-lexer/minimal";
 import { MAIN_SCRIPT, type ScriptJob, type ToScriptRunner } from "./protocols/script";
+import { intercept } from "./script/activity";
 import type { FromNested, Nesting } from "./script/nested-workers";
 import { Runtime } from "./script/runtime";
 
@@ -42,7 +43,16 @@ async function runMain(job: ScriptJob): Promise<void> {
 function runNested({ body, name, isModule }: Nesting, port: MessagePort): void {
   const tell = (message: FromNested) => port.postMessage(message);
   let received = 0;
-  const { activity, modules } = new Runtime(body, tell, () => tell({ kind: "idle", received }));
+  const { activity, modules, counting } = new Runtime(body, tell, () =>
+    tell({ kind: "idle", received }),
+  );
+  // Any message may be the one on which the script ends this worker.
+  if (counting) {
+    intercept(self, "postMessage", (send, ...args) => {
+      counting.counters.report();
+      return send(...args);
+    });
+  }
   // Messages wait for the script to load, as they would in a worker of the browser's own.
   let early: MessageEvent[] | null = [];
   addEventListener("message", (event) => {

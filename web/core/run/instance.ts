@@ -63,6 +63,14 @@ export class Instance {
     });
   }
 
+  /** Moves it to the interpreter, before any call has begun. `why` is to follow "because". */
+  async interpret(why: string): Promise<void> {
+    this.machine.close();
+    const { Interpreter } = await import("./interpreter");
+    this.whyInterpreted = why;
+    this.machine = new Interpreter(this.apart);
+  }
+
   /** A call or a frame under way then never ends. */
   close(): void {
     if (this.isClosed) return;
@@ -113,10 +121,8 @@ export class Instance {
 
   private async fallBack(enginesReason: string, events: Events): Promise<void> {
     events.paused?.();
-    this.machine.close();
-    const { Interpreter, whyRefused } = await import("./interpreter");
-    this.whyInterpreted = await whyRefused(enginesReason, this.apart);
-    this.machine = new Interpreter(this.apart);
+    const { whyRefused } = await import("./interpreter");
+    await this.interpret(await whyRefused(enginesReason, this.apart));
   }
 
   private send(request: Request, events: Events): Promise<unknown> {

@@ -26,9 +26,13 @@ type Task = "profile.call" | "profile.script" | "profile.summary";
 /** A script can forge reports, and the page keeps the last of each thread. */
 const MAX_THREADS = 32;
 
+export const compilerFailure = (failure = "it was restarted") =>
+  new Error(`The compiler failed: ${failure}.`);
+
 export class ProfileJob {
   readonly id = newId();
-  readonly trial: Trial;
+  /** That of the last run. */
+  trial = new Trial();
   frames: Frame[] = [];
   whyInterpreted: string | null = null;
   private readonly overBudget = new AbortController();
@@ -36,10 +40,7 @@ export class ProfileJob {
   private hasBegun = false;
   private wasCutShort = false;
 
-  constructor(private readonly options: ProfileOptions) {
-    const signals = [this.overBudget.signal, ...(options.signal ? [options.signal] : [])];
-    this.trial = new Trial(AbortSignal.any(signals), options.limitMs ?? null);
-  }
+  constructor(readonly options: ProfileOptions) {}
 
   /** Takes a task to its end. Throws a sentence for the user. */
   async task<M extends Task, P extends Params<M>>(
@@ -59,22 +60,25 @@ export class ProfileJob {
       response = await askAbout(this, "tasks.resume", { number: response.value.number });
     }
     const outcome = response.value?.outcome as Exclude<Outcome<M>, Refusal> | undefined;
-    if (!outcome) throw new Error(`The compiler failed: ${response.failure ?? "it restarted"}.`);
+    if (!outcome) throw compilerFailure(response.failure);
     if ("error" in outcome) throw new Error((outcome as Refusal).error);
     return outcome;
   }
 
   /** Gives null if the run is to be ended. */
   async watch<Ending>(start: (events: Events) => Promise<Ending>, isCounted: boolean) {
+    const { signal, limitMs = null } = this.options;
+    const signals = [this.overBudget.signal, ...(signal ? [signal] : [])];
+    this.trial = new Trial(AbortSignal.any(signals), limitMs);
     const ending = await this.trial.watch((events) =>
       start({
         ...events,
         started: () => {
-          this.hasBegun = isCounted;
+          this.hasBegun ||= isCounted;
           events.started?.();
         },
         restarted: () => {
-          this.reports.clear();
+          if (isCounted) this.reports.clear();
           events.restarted?.();
         },
         progress: (progress) => {

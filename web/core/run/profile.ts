@@ -4,10 +4,11 @@ import { fromBase64 } from "../../workers/common/base64";
 import type { Frame, Plan, Profile, Slot } from "../../workers/protocols/requests.generated";
 import type { Invocation, MemoryWrite } from "../../workers/protocols/runner";
 import type { ScriptEnding } from "../../workers/protocols/script";
-import { documents, modules } from "../project/state";
+import { askAbout } from "../compiler/client";
+import { documents, modules as openModules } from "../project/state";
 import { parseArguments } from "./arguments";
 import { Instance } from "./instance";
-import { ProfileJob, type ProfileOptions } from "./profile-job";
+import { compilerFailure, ProfileJob, type ProfileOptions } from "./profile-job";
 import { Runner } from "./runners";
 import { type ScriptFiles, scriptEnded, scriptJobOf } from "./script-check";
 import { isGenuineOrCounted } from "./script-messages";
@@ -44,43 +45,78 @@ export interface Profiled extends Omit<Checked, "outcome"> {
   profile: Profile | null;
 }
 
+const STACK_EXHAUSTED = "call stack exhausted";
+const TOO_DEEP = "its calls nest too deeply for the browser's engine to count them";
+
 /** On a fresh instance. */
 export function profileCall(wanted: CallToProfile, options: ProfileOptions = {}) {
   return profiled(options, async (job) => {
-    const { document, binary, given = {}, invocation, earlier = [] } = wanted;
-    const instance = new Instance(job);
-    const results: Slot[] = [];
-
-    async function make({ call, texts, writes }: OneCall, isCounted: boolean): Promise<Checked> {
-      const params = { job: job.id, call: call ?? null, given };
-      const planned = await job.task(document, "profile.call", params, binary);
-      const { plan, counters } = planned;
-      const wasm = fromBase64(planned.modules[plan.libraries.length]);
-      for (const [at, library] of plan.libraries.entries()) library.wasm = planned.modules[at];
-      const args = argumentsFor(plan, call, texts, results);
-      const budget = isCounted ? options.budget : undefined;
-      const counting = { counters: fromBase64(counters), budget };
-      const body = { wasm, plan, args, invocation, writes, counting };
-      const ending = await job.watch((events) => instance.call(body, events), isCounted);
-      job.whyInterpreted = instance.whyInterpreted;
-      if (ending?.kind === "returned") results.push(...(plan.entry?.results ?? []));
-      if (ending?.kind === "trapped" && isCounted) {
-        job.frames = ending.stack ? await job.framesOf(ending.stack) : ending.frames;
-      }
-      return job.trial.endedCall(ending);
-    }
-
-    try {
-      for (const call of earlier) {
-        const checked = await make(call, false);
-        if (checked.outcome !== "returned" && checked.outcome !== "trapped") return checked;
-      }
-      return await make(wanted, true);
-    } finally {
-      instance.close();
-    }
+    const counted = await makeCalls(job, wanted, "counted");
+    if (counted.reason !== STACK_EXHAUSTED || job.whyInterpreted) return counted;
+    // The copy's frames are a little larger. Counting must not change how a call ends.
+    const plain = await makeCalls(job, wanted, "plain");
+    if (!hasEnded(plain) || plain.reason === STACK_EXHAUSTED) return counted;
+    return makeCalls(job, wanted, "interpreted");
   });
 }
+
+async function makeCalls(
+  job: ProfileJob,
+  wanted: CallToProfile,
+  way: "counted" | "plain" | "interpreted",
+): Promise<Checked> {
+  const { earlier = [], invocation } = wanted;
+  const instance = new Instance(job);
+  const results: Slot[] = [];
+
+  async function make({ call, texts, writes }: OneCall, isCounted: boolean): Promise<Checked> {
+    const planned = await (way === "plain" ? plainPlan : countedPlan)(job, wanted, call, isCounted);
+    const args = argumentsFor(planned.plan, call, texts, results);
+    const body = { ...planned, args, invocation, writes };
+    const ending = await job.watch((events) => instance.call(body, events), isCounted);
+    job.whyInterpreted = instance.whyInterpreted;
+    if (ending?.kind === "returned") results.push(...(body.plan.entry?.results ?? []));
+    if (isCounted && ending?.kind === "trapped") {
+      job.frames = ending.stack ? await job.framesOf(ending.stack) : ending.frames;
+    } else if (isCounted) {
+      job.frames = [];
+    }
+    return job.trial.endedCall(ending);
+  }
+
+  try {
+    if (way === "interpreted") await instance.interpret(TOO_DEEP);
+    for (const call of earlier) {
+      const checked = await make(call, false);
+      if (!hasEnded(checked)) return checked;
+    }
+    return await make(wanted, way !== "plain");
+  } finally {
+    instance.close();
+  }
+}
+
+async function countedPlan(
+  job: ProfileJob,
+  { document, binary, given = {} }: CallToProfile,
+  call: string | undefined,
+  hasBudget: boolean,
+) {
+  const params = { job: job.id, call: call ?? null, given };
+  const { plan, modules, counters } = await job.task(document, "profile.call", params, binary);
+  for (const [at, library] of plan.libraries.entries()) library.wasm = modules[at];
+  const budget = hasBudget ? job.options.budget : undefined;
+  const counting = { counters: fromBase64(counters), budget };
+  return { plan, wasm: fromBase64(modules[plan.libraries.length]), counting };
+}
+
+async function plainPlan(job: ProfileJob, { given }: CallToProfile, call: string | undefined) {
+  const { value, bytes, failure } = await askAbout(job, "run.plan", { call: call ?? null, given });
+  if (!value || !bytes) throw compilerFailure(failure);
+  return { plan: value, wasm: bytes };
+}
+
+const hasEnded = ({ outcome }: Checked) => outcome === "returned" || outcome === "trapped";
 
 /** All that a project's main.js makes its modules do. */
 export function profileScript(script: ScriptToProfile, options: ProfileOptions = {}) {
@@ -117,7 +153,7 @@ export function profileScript(script: ScriptToProfile, options: ProfileOptions =
 
 /** The open project's files. */
 export function openScript(): ScriptToProfile {
-  const compiled = modules.peek().filter((document) => document.isServedCompiled);
+  const compiled = openModules.peek().filter((document) => document.isServedCompiled);
   const others = documents.peek().filter((document) => !document.isServedCompiled);
   return {
     modules: compiled.map(({ id, name }) => ({ id, name: name.peek() })),

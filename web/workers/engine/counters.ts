@@ -11,8 +11,8 @@ const now = performance.now.bind(performance);
 const FIRST_REPORT_MS = 2;
 const REPORT_MS = 100;
 /** A large program's reports are spaced out, so that they take little of its time or the page's. */
-const TIME_PER_REPORTING_TIME = 20;
-const BYTES_PER_MS = 20_000;
+const READ_BYTES_PER_MS = 200_000;
+const SENT_BYTES_PER_MS = 20_000;
 
 interface Exports {
   memory: WebAssembly.Memory;
@@ -49,13 +49,12 @@ export class Counters {
 
   /** Sends all the counts, since nothing can be got from a worker that is ended. Gives their sum. */
   report(): number {
-    const began = now();
     const [start, end] = this.exports.report();
     const report = new Uint8Array(this.exports.memory.buffer.slice(start, end));
     const total = Number(new DataView(report.buffer).getBigUint64(0, true));
     this.post({ kind: "counted", thread: this.thread, total, report });
     this.pause = Math.min(2 * this.pause, REPORT_MS);
-    const cost = TIME_PER_REPORTING_TIME * (now() - began) + report.length / BYTES_PER_MS;
+    const cost = start / READ_BYTES_PER_MS + report.length / SENT_BYTES_PER_MS;
     this.due = now() + Math.max(this.pause, cost);
     return total;
   }

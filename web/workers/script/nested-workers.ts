@@ -16,6 +16,8 @@ export interface Nesting {
 /** `idle` counts the messages that the worker had got by the time it had nothing left to do. */
 export type FromNested = FromRunner | { kind: "idle"; received: number };
 
+const LAST_REPORT_MS = 100;
+
 export function allowWorkers(
   job: ScriptJob,
   files: Files,
@@ -52,6 +54,8 @@ export function allowWorkers(
     override terminate(): void {
       super.terminate();
       this.#isTerminated = true;
+      // Its last counts come by another port than its messages, and the run waits for a timer.
+      if (job.counting) setTimeout(() => {}, LAST_REPORT_MS);
       this.#settle();
     }
 

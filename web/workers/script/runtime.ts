@@ -24,7 +24,7 @@ export class Runtime {
   readonly modules: Modules;
   private readonly hostModule: HostModule;
   private readonly wasiModule: WasiModule;
-  private readonly counting: Counting | null;
+  readonly counting: Counting | null;
   private hasEnded = false;
 
   constructor(

@@ -110,7 +110,8 @@ def _counting_copy(program: Program, role: _Role) -> Steps[CountingCopy]:
     for position, function in enumerate(module.functions):
         if function.fault:
             raise Uncountable(f"{program.name} cannot be read. {function.fault.message}")
-        written.append(writer.write(position))
+        written.append(code := writer.write(position))
+        (code.moved or code.body).offsets.clear()  # They would take more room than the code.
         yield position / len(module.functions)
     bodies = [code.body for code in written] + [code.moved for code in written if code.moved]
     counted = _around_code(module, writer, role)
