@@ -1,7 +1,7 @@
 /** JavaScript's side of the counters' module: see py/waxpad/running/profile/counters.py. */
 
 import { halt } from "../common/halt";
-import type { Counted } from "../protocols/runner";
+import type { Progress } from "../protocols/runner";
 
 // These are taken before a script can replace them.
 const { Instance, Module, Table } = WebAssembly;
@@ -30,10 +30,11 @@ export class Counters {
   private budget = Number.POSITIVE_INFINITY;
   private pause = FIRST_REPORT_MS;
   private due = 0;
+  private printed = "";
 
   constructor(
     wasm: Uint8Array<ArrayBuffer>,
-    private readonly post: (counted: Counted) => void,
+    private readonly post: (progress: Progress) => void,
   ) {
     const { exports } = new Instance(new Module(wasm), { host: { tick: () => this.tick() } });
     this.exports = exports as unknown as Exports;
@@ -52,11 +53,20 @@ export class Counters {
     const [start, end] = this.exports.report();
     const report = new Uint8Array(this.exports.memory.buffer.slice(start, end));
     const total = Number(new DataView(report.buffer).getBigUint64(0, true));
+    if (this.printed) this.post({ kind: "printed", text: this.printed });
+    this.printed = "";
     this.post({ kind: "counted", thread: this.thread, total, report });
     this.pause = Math.min(2 * this.pause, REPORT_MS);
     const cost = start / READ_BYTES_PER_MS + report.length / SENT_BYTES_PER_MS;
     this.due = now() + Math.max(this.pause, cost);
     return total;
+  }
+
+  /** For the host's messages. Output goes with the reports, which a flood of it would hold up. */
+  relay(progress: Progress): void {
+    if (progress.kind === "printed") this.printed += progress.text;
+    else if (progress.kind !== "drew") this.post(progress);
+    this.reportIfDue();
   }
 
   /** An import as a module is to get it, so that what a script's function calls has its caller. */

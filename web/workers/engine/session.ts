@@ -29,7 +29,9 @@ export class Session {
   private readonly results: unknown[] = [];
 
   constructor(private readonly post: (message: FromRunner) => void) {
-    this.host = new Host(post);
+    this.host = new Host((progress) =>
+      this.counters ? this.counters.relay(progress) : post(progress),
+    );
   }
 
   private get main(): Member | undefined {

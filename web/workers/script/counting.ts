@@ -1,7 +1,7 @@
 /** Instantiates counting copies in place of the project's modules. The script keeps the originals. */
 
 import { Counters } from "../engine/counters";
-import type { Counted } from "../protocols/runner";
+import type { Progress } from "../protocols/runner";
 import type { ScriptCounting } from "../protocols/script";
 
 const { Module } = WebAssembly;
@@ -18,7 +18,7 @@ export class Counting {
 
   constructor(
     private readonly job: ScriptCounting,
-    post: (counted: Counted) => void,
+    post: (progress: Progress) => void,
   ) {
     this.counters = new Counters(job.counters, post);
     this.counters.begin(job.budget);

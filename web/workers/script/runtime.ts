@@ -36,7 +36,8 @@ export class Runtime {
     const recorder = job.isRecorded ? new Recorder(post) : null;
     this.host = new Host((progress) => {
       if (progress.kind === "printed") recorder?.printed(progress.text);
-      post(progress);
+      if (this.counting) this.counting.counters.relay(progress);
+      else post(progress);
     });
     this.counting = job.counting ? new Counting(job.counting, post) : null;
     this.activity = new Activity(() => {
