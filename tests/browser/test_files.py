@@ -101,7 +101,7 @@ def test_a_refused_file_loses_nothing(pad, tmp_path):
         ("b.wax", b"// caf\xe9", "UTF-8"),
         ("c.wat", "(module)".encode("utf-16-le"), "UTF-8"),
         ("d.wasm", b"<html>", "At byte 0"),
-        ("e.ml", b"let x = 1", "ocamlc -dlambda"),
+        ("e.ml", b"let x = 1", "waxpad file.ml -o file.lambda"),
         ("f.wax", b" " * ((4 << 20) + 1), "is 4 MB"),
         ("g.wasm", WASM.ljust((128 << 20) + 1, b"\0"), "is 128 MB"),
     ]:

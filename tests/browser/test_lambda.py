@@ -5,7 +5,6 @@ import pytest
 from tests.browser.accessibility import serious_violations
 from tests.ocaml.corpus import exiting_with, own_programs, programs_in
 from tests.support.shared import shared
-from waxpad.ocaml import OCAML_VERSION
 
 DUMP = """(setglobal Double!
   (let (double/1 = (function n/2[int] : int (* n/2 2)))
@@ -47,8 +46,8 @@ def test_the_menu_offers_lambda_and_the_page_states_its_limits(pad):
     assert pad.wait().problems.text_content() == ""
     assert "setglobal" in pad.source.locator(".syntax-keyword").all_text_contents()
     pane = pad.page.get_by_role("region", name="Source").text_content()
-    assert f"OCaml {OCAML_VERSION}" in pane
-    assert "63 bits" in pane
+    assert "OCaml 4.14 to 5.3" in pane
+    assert "waxpad link file.ml" in pane
 
 
 def test_the_dump_the_wax_and_the_tree_are_linked(pad):

@@ -32,10 +32,23 @@ class Outcome(NamedTuple):
 def need_ocaml():
     """The version on the path, such as (5, 3). Without one the test skips; in CI it fails."""
     if not shutil.which("ocamlc"):
-        reason = "there is no ocamlc on the path; .ci/run shows how to install one"
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
+        _lacking("there is no ocamlc on the path")
     version = subprocess.check_output(["ocamlc", "-version"], text=True)
     return tuple(map(int, version.split(".")[:2]))
+
+
+def use_oldest_ocaml(monkeypatch):
+    if not (prefix := os.environ.get("WAXPAD_OLDEST_OCAML")):
+        _lacking("WAXPAD_OLDEST_OCAML does not name the folder of an OCaml 4.14")
+    monkeypatch.setenv("PATH", f"{prefix}/bin", prepend=os.pathsep)
+    monkeypatch.setenv("OCAML_PREFIX", prefix)
+    monkeypatch.setenv("OCAMLLIB", f"{prefix}/lib/ocaml")
+    assert need_ocaml() == (4, 14)
+
+
+def _lacking(what):
+    stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+    stop(f"{what}; .ci/run shows how to install one")
 
 
 def on_ocamlrun(path, stdin=b"", arguments=()):

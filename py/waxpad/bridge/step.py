@@ -32,6 +32,7 @@ class PageScene(Scene):
     documents: list[str]  # the id of each module's
     scriptModules: list[int]  # in a test script, the index of each module's directive
     spans: dict[str, PageSpan]  # of the instructions that it names, by "module:function:ordinal"
+    inLibrary: list[str]  # the keys of those that are in a library that was linked in
 
 
 class EmbeddedSource(TypedDict):
@@ -129,14 +130,24 @@ def proceed(document: Document, view: Viewport, stop: bool = False) -> StepReply
         return {"fault": "you stopped it while the calls before it were being replayed"}
     programs = [*stepper.programs.values()]
     owners = [document.owner_of(each) or document for each in programs]
-    spans = {
-        f"{module}:{function}:{ordinal}": owners[module].page_span(span)
-        for module, function, ordinal in positions_in(scene)
-        if (span := programs[module].origins.span_of(Place("func", function, ordinal)))
-    }
+    spans, in_library = {}, []
+    for module, function, ordinal in positions_in(scene):
+        key, place = f"{module}:{function}:{ordinal}", Place("func", function, ordinal)
+        if span := programs[module].origins.span_of(place):
+            spans[key] = owners[module].page_span(span)
+        if programs[module].origins.is_library(place):
+            in_library.append(key)
     ids = [each.id for each in owners]
     indices = [*map(document.script.index_of, programs)] if document.script else []
-    return {"scene": {**scene, "documents": ids, "scriptModules": indices, "spans": spans}}
+    return {
+        "scene": {
+            **scene,
+            "documents": ids,
+            "scriptModules": indices,
+            "spans": spans,
+            "inLibrary": in_library,
+        }
+    }
 
 
 @request

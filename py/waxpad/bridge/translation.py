@@ -2,6 +2,7 @@
 
 from typing import TypedDict
 
+from waxpad.base.spans import Span
 from waxpad.bridge.protocol import Focus, Linked, PageSpan, Text, request
 from waxpad.bridge.session import Document
 from waxpad.bridge.text import EditorText
@@ -12,10 +13,17 @@ class Highlight(TypedDict):
     span: PageSpan | None  # in the Wax
 
 
+class GeneratedWax(Text):
+    library: list[PageSpan]
+
+
 @request
-def wax(document: Document) -> Text | None:
-    translation = document.snapshot and document.snapshot.translation
-    return {"text": translation.wax} if translation else None
+def wax(document: Document) -> GeneratedWax | None:
+    if not (translation := document.snapshot and document.snapshot.translation):
+        return None
+    origins, text = _origins(document), _wax_text(document)
+    spans = origins.library_spans() if origins else []
+    return {"text": translation.wax, "library": [_page_span(text, span) for span in spans]}
 
 
 @request
@@ -26,10 +34,7 @@ def focused(document: Document, focus: Focus) -> Highlight:
     if origins and not focus.get("place"):
         start, end = map(document.source.from_units, (focus["from"], focus["to"]))
         span = origins.wax_of(start, end)
-    if not span:
-        return {"span": None}
-    text = _wax_text(document)
-    return {"span": {"from": text.to_units(span[0]), "to": text.to_units(span[1])}}
+    return {"span": _page_span(_wax_text(document), span) if span else None}
 
 
 @request
@@ -44,6 +49,10 @@ def behind(document: Document, start: int, end: int) -> Linked | None:
         "span": span and document.page_span(span),
         "place": origins.generated.place_at(start, end),
     }
+
+
+def _page_span(text: EditorText, span: Span) -> PageSpan:
+    return {"from": text.to_units(span[0]), "to": text.to_units(span[1])}
 
 
 def _origins(document: Document) -> TranslatedOrigins | None:

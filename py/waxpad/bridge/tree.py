@@ -16,5 +16,6 @@ def rows(document: Document, **window: Unpack[Window]) -> Rows[Label] | None:
         return None
     focus = document.place_of(window["focus"])
     cache, is_valid = document.kept(BodyCache), document.module is not None
-    tree = Tree(module, window["toggled"], focus, cache, document.faults, is_valid)
+    is_library = document.origins.is_library
+    tree = Tree(module, window["toggled"], focus, cache, document.faults, is_valid, is_library)
     return page_rows(document, tree, window, lambda label: label)

@@ -61,7 +61,11 @@ class Compiler:
 
     def pruned(self, source: Input, *, lints: bool = False) -> str:
         """Checked first, since an error is of more use in the OCaml than in its dump."""
-        return self.check(source, lints=lints).text
+        from waxpad.ocaml.linking import pruned
+
+        text = self.check(source, lints=lints).text
+        with self._step("output", source):
+            return pruned(text)
 
     def check(
         self,

@@ -70,6 +70,8 @@ def _handout(markdown: str | bytes, source: Input) -> bytes:
 
 
 def _is_command(source: Input, options: Namespace) -> bool:
+    if source.is_ocaml and options.call is None:
+        return True
     snapshot = Workspace().compile(
         source.data, language=source.language.name, defines=dict(options.define)
     )

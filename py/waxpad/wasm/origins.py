@@ -41,6 +41,10 @@ class Origins:
                 return function.base + instr.start, function.base + instr.end
         return self._module.spans.get((place.part, place.number))
 
+    def is_library(self, place: Place) -> bool:
+        """Whether it is code that was linked in, which the views keep out of the user's way."""
+        return False
+
     def place_at(self, start: int, end: int) -> Place | None:
         """The smallest thing whose source holds the span. Only that thing's body is read."""
         around = [

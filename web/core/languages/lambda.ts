@@ -39,5 +39,6 @@ export const lambda: Language = {
   label: "Lambda",
   syntax,
   isTranslated: true,
-  note: "What `ocamlc -dlambda -c file.ml` prints in OCaml 5.3. Integers are 63 bits wide.",
+  libraryStart: /^\(setglobal\s+(?:Stdlib[!_]|Camlinternal)/m,
+  note: "From OCaml 4.14 to 5.3. To open your own, run `waxpad link file.ml`.",
 };

@@ -17,6 +17,8 @@ export interface Language {
   isPrintable?: boolean;
   /** It is compiled by way of generated Wax, which gets a view. */
   isTranslated?: boolean;
+  /** Matches where a linked library begins in a source, after the user's own code. */
+  libraryStart?: RegExp;
   /** It holds several modules and assertions about them. It is tested, and nothing imports it. */
   isTestScript?: boolean;
   /** What the editor can ask: the outline, hover and fixes, or also all that needs names. */

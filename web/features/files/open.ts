@@ -16,7 +16,7 @@ import { readBinary } from "./read-binary";
 import { Refusal, readFile } from "./read-file";
 
 const FROM_OCAML =
-  "Waxpad reads OCaml's Lambda, which this command writes: ocamlc -dlambda -c file.ml 2> file.lambda";
+  "Waxpad reads OCaml's Lambda, which this command writes: waxpad file.ml -o file.lambda";
 
 /** Opens files as a new project. Scripts and data with no module join the one that is open. */
 export async function openFiles(files: File[]): Promise<void> {

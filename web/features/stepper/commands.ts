@@ -67,7 +67,11 @@ export const commands = {
     keys: ["Shift-f"],
     run: () => go({ kind: "switch-back" }),
   },
-  start: { title: "Go to the start", keys: ["Home"], run: () => go({ kind: "seek", step: 0 }) },
+  start: {
+    title: "Go to the start",
+    keys: ["Home"],
+    run: () => go({ kind: "seek", step: 0, pastLibrary: true }),
+  },
   end: {
     title: "Go to the end, or the trap",
     keys: ["End"],

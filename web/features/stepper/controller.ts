@@ -123,7 +123,7 @@ export function startStepping(): () => void {
       [latest, sought] = [now, step];
       position.value = step === LAST_STEP ? 0 : step;
       requestedStep.value = null;
-      move({ kind: "seek", step }, isOpening);
+      move({ kind: "seek", step, pastLibrary: step === 0 }, isOpening);
     });
   });
   return () => {
@@ -191,6 +191,10 @@ export function nextInText(scene: PageScene): FrameView | undefined {
 /** The same for a binary, by its debug information. */
 export function originalOf(scene: PageScene, at: Located): SteppedLine | undefined {
   return scene.original?.lines[keyOf(at)];
+}
+
+export function isInLibrary(scene: PageScene, at: Located | null | undefined): boolean {
+  return !!at && scene.inLibrary.includes(keyOf(at));
 }
 
 const keyOf = (at: Located) => `${at.module}:${at.function}:${at.ordinal}`;

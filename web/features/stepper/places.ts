@@ -8,6 +8,7 @@ import { type Marks, spanOfLine } from "./code-marks";
 import {
   currentScene,
   documentOf,
+  isInLibrary,
   nextInText,
   originalOf,
   pickedFrame,
@@ -36,7 +37,10 @@ export const places = computed(() => {
     (isTrap || traced.value?.answer === "written");
   // Code that is in no text is marked at the call that led to it, once the last step is in none either.
   const standIn = top && !(scene.last && spanOf(scene, scene.last)) && nextInText(scene);
-  const pair = !picked ? [scene.last, top] : isCause ? [picked, null] : [null, picked];
+  // Back in the user's own code, the library stays folded away.
+  const last =
+    isInLibrary(scene, scene.last) && top && !isInLibrary(scene, top) ? null : scene.last;
+  const pair = !picked ? [last, top] : isCause ? [picked, null] : [null, picked];
   const [ran, next] = pair.map((at): Located | null =>
     at
       ? {

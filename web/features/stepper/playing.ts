@@ -45,7 +45,7 @@ export function changeSpeed(by: number): void {
 export function togglePlaying(): void {
   if (!isPlaying.value) {
     if (currentScene.value?.status === "paused") stepOn();
-    else move({ kind: "seek", step: 0 });
+    else move({ kind: "seek", step: 0, pastLibrary: true });
   }
   isPlaying.value = !isPlaying.value;
 }

@@ -299,7 +299,7 @@ export interface Requests {
   };
   "translation.wax": {
     params: Record<string, never>;
-    reply: Text | null;
+    reply: GeneratedWax | null;
   };
   "tree.rows": {
     params: Window;
@@ -564,6 +564,11 @@ export interface Gave {
   kind: "gave";
   values: JsValue[];
   exports?: Record<string, number>;
+}
+
+export interface GeneratedWax {
+  text: string;
+  library: PageSpan[];
 }
 
 export interface Given {
@@ -891,6 +896,7 @@ export interface PageScene {
   documents: string[];
   scriptModules: number[];
   spans: Record<string, PageSpan>;
+  inLibrary: string[];
 }
 
 export interface PageSpan {
@@ -1087,6 +1093,7 @@ export interface ScriptModule {
 export interface SeekAction {
   kind: "seek";
   step: number;
+  pastLibrary?: boolean;
 }
 
 export interface Shape {

@@ -17,7 +17,7 @@ _MAX_LIBRARY_UNITS = 300
 _HEADER = re.compile(r"\(setglobal\s+([^\s()!]+)!")
 _NEXT_UNIT = re.compile(r"\n\ufeff?[ \t]*+(?=\(setglobal\s)")
 _MENTION = re.compile(r""""(?:[^"\\\n]|\\.)*+"|'"'|\(global\s+([^\s()!/]+)!""")
-_LIBRARY = re.compile(r"Stdlib(__\w+)?|Camlinternal\w+|Std_exit")
+LIBRARY_UNIT = re.compile(r"Stdlib(__\w+)?|Camlinternal\w+|Std_exit")
 
 
 class Unit:
@@ -28,7 +28,7 @@ class Unit:
         self.text, self.start, self.end = text, start, end
         self.name = header[1] if header else ""  # ocamlopt prints none
         self.name_end = header.end() if header else start + 1
-        self.is_library = bool(_LIBRARY.fullmatch(self.name))
+        self.is_library = bool(LIBRARY_UNIT.fullmatch(self.name))
         self.binder = Binder()
 
     @cached_property

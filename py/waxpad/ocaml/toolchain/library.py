@@ -8,16 +8,12 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from waxpad.ocaml.linking.units import LIBRARY_UNIT
 from waxpad.ocaml.toolchain.ocamlc import Ocamlc, ProgramError, ToolchainError
 
 _RECIPE = 1  # Raise it when `_dump` changes, so that no cache of the old one is used.
-_PREFIX = "Stdlib__"
 _USE = re.compile(r"\(global\s+(\w+)!")
 _ALIAS = re.compile(rb"^module (\w+) *= *\1\s*$", re.M)
-
-
-def is_library_unit(name: str) -> bool:
-    return name in ("Stdlib", "Std_exit") or name.startswith((_PREFIX, "Camlinternal"))
 
 
 def library_dumps(ocamlc: Ocamlc, own: str) -> str:
@@ -25,14 +21,18 @@ def library_dumps(ocamlc: Ocamlc, own: str) -> str:
     dumps: dict[str, str] = {}
     wanted = ["Stdlib", *_USE.findall(own)]
     for unit in wanted:
-        if unit not in dumps and is_library_unit(unit) and _interface(ocamlc, unit).is_file():
+        if (
+            unit not in dumps
+            and LIBRARY_UNIT.fullmatch(unit)
+            and _interface(ocamlc, unit).is_file()
+        ):
             dumps[unit] = _cached(ocamlc, unit)
             wanted += _USE.findall(dumps[unit])
     return "".join(dumps.values())
 
 
 def source_of(ocamlc: Ocamlc, unit: str) -> Path:
-    return ocamlc.library / f"{_uncapitalized(unit.removeprefix(_PREFIX))}.ml"
+    return ocamlc.library / f"{_uncapitalized(unit.removeprefix('Stdlib__'))}.ml"
 
 
 def _interface(ocamlc: Ocamlc, unit: str) -> Path:

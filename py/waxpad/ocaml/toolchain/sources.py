@@ -9,7 +9,8 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from waxpad.base.decoding import UTF16_MARKS
-from waxpad.ocaml.toolchain.library import is_library_unit, source_of
+from waxpad.ocaml.linking.units import LIBRARY_UNIT
+from waxpad.ocaml.toolchain.library import source_of
 from waxpad.ocaml.toolchain.ocamlc import Ocamlc, ProgramError, ToolchainError
 
 _BAD_MODULE_NAME = "-24"  # A program needs no name that another module could use.
@@ -60,7 +61,7 @@ class _Build:
         module = _module_of(path)
         if module in self._uses:
             return
-        if is_library_unit(module):
+        if LIBRARY_UNIT.fullmatch(module):
             raise ProgramError(f"{path} has the name of a part of OCaml's library. Rename it.")
         interface = path.with_suffix(".mli")
         files = dict.fromkeys([interface, path] if interface.is_file() else [path])

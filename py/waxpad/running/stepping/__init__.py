@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Generator, Iterator, Mapping, Sequence
 from time import monotonic
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from waxpad.machine.code import PreparedFunction
 from waxpad.machine.hosts.console import Sink
@@ -31,6 +31,7 @@ class StepAction(TypedDict):
 class SeekAction(TypedDict):
     kind: Literal["seek"]
     step: int
+    pastLibrary: NotRequired[bool]  # whether to go on from there to the user's own code
 
 
 class RunAction(TypedDict):
@@ -103,12 +104,25 @@ class Stepper:
         return self.presenter
 
     def _statements_of(self, code: PreparedFunction) -> Collection[int] | None:
-        """A translation adds a runtime, which is not in the text, so a step passes through it."""
+        """A step passes through a translation's runtime, and the library of a whole program."""
         program, statements = self.programs.get(code.func.instance), code.definition.statements
         if program and program.is_translated:
-            span_of = program.origins.span_of
-            return {at for at in statements if span_of(Place("func", code.func.index, at))}
+            origins = program.origins
+            places = {at: Place("func", code.func.index, at) for at in statements}
+            return {
+                at
+                for at, place in places.items()
+                if origins.span_of(place) and not origins.is_library(place)
+            }
         return statements or None
+
+    def _is_in_library(self, timeline: Timeline) -> bool:
+        if timeline.machine.finished:
+            return False
+        frame = timeline.machine.frames[-1]
+        program = self.programs.get(frame.code.func.instance)
+        place = Place("func", frame.code.func.index, frame.pc)
+        return bool(program and program.origins.has(place) and program.origins.is_library(place))
 
     def _slices(self, at: int, action: Action, breakpoints: Breakpoints) -> Iterator[None]:
         presenter = yield from self._reach_the_call()
@@ -133,7 +147,10 @@ class Stepper:
         elif action["kind"] in ("switch", "switch-back"):
             backwards = action["kind"] == "switch-back"
             yield from timeline.finishing(timeline.to_switch(backwards, self._breakpoints))
-        elif action["kind"] != "seek":
+        elif action["kind"] == "seek":
+            if action.get("pastLibrary") and self._is_in_library(timeline):
+                yield from timeline.finishing(timeline.step("statement", "into", self._breakpoints))
+        else:
             run = timeline.run if action["kind"] == "run" else timeline.run_back
             yield from timeline.finishing(run(self._breakpoints))
 

@@ -5,7 +5,7 @@ function that is closed, or open but unchanged and out of sight, is never read.
 """
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from waxpad.views.listing import Row
@@ -55,6 +55,7 @@ class Tree:
         cache: BodyCache | None = None,
         faults: "Faults | None" = None,
         is_valid: bool = True,
+        is_library: Callable[[Place], bool] = lambda _: False,
     ) -> None:
         """Only a binary has `faults`. One that is still being checked does not count as valid."""
         self.total = 0
@@ -64,6 +65,7 @@ class Tree:
         self._module = module
         self._toggled = toggled
         self._faults = faults
+        self._is_library = is_library
         self._speller = Speller(module)
         self._imports = [Place(entry.kind, index) for entry, index in module.indexed_imports()]
         self._bodies = cache or BodyCache()
@@ -100,6 +102,8 @@ class Tree:
             if at == focused:
                 self.focused = self.total + at - done
             by_default = at < OPEN_ITEMS and _size(item) <= OPEN_BODY_SIZE
+            if by_default and section.part:
+                by_default = not self._is_library(Place(section.part, section.first + at))
             if not (_has_lines(item) and self._is_open(id, by_default, ordinal is not None)):
                 continue
             self._open.add((section.id, at))

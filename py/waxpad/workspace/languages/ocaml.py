@@ -1,5 +1,8 @@
 """OCaml's Lambda dumps, which are translated to Wax text and compiled as that."""
 
+from bisect import bisect_left
+from functools import cached_property
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from waxpad.base.diagnostics import Diagnostic
@@ -34,8 +37,11 @@ class Lambda(Language):
                 snapshot.diagnostics.append(Diagnostic("error", found.code, message, 0, 0))
 
     def origins(self, snapshot: Snapshot, module: Module) -> "TranslatedOrigins":
+        from waxpad.ocaml.linking.units import units_in
+
         assert snapshot.translation
-        return TranslatedOrigins(module, snapshot.translation.origins)
+        library = (unit.start for unit in units_in(snapshot.text).values() if unit.is_library)
+        return TranslatedOrigins(module, snapshot.translation.origins, next(library, None))
 
     def browser_warnings(self, snapshot: Snapshot, module: Module) -> list[Diagnostic]:
         origins, found = self.origins(snapshot, module), []
@@ -56,15 +62,38 @@ class Lambda(Language):
 class TranslatedOrigins(Origins):
     """For a source that was translated to Wax. `generated` has the origins in that Wax."""
 
-    def __init__(self, module: Module, pairs: "ocaml.Origins") -> None:
+    def __init__(self, module: Module, pairs: "ocaml.Origins", library_start: int | None) -> None:
         super().__init__(module)
         self.generated = Origins(module)
         self._pairs = pairs
+        self._library_start = library_start
         self.source_of = pairs.source_of
 
     def span_of(self, place: Place) -> Span | None:
         span = self.generated.span_of(place)
         return span and self.source_of(*span)
+
+    def is_library(self, place: Place) -> bool:
+        """The runtime counts too, but only in a whole program."""
+        if self._library_start is None:
+            return False
+        if place.ordinal is not None:
+            term = self.span_of(place)
+            return term is None or term[0] >= self._library_start
+        start, end = self.generated.span_of(place) or (0, 0)
+        return bisect_left(self._own_starts, start) == bisect_left(self._own_starts, end)
+
+    def library_spans(self) -> list[Span]:
+        """The stretches of the Wax whose definitions are all the library's."""
+        parts = sorted((span, Place(*part)) for part, span in self._module.spans.items())
+        defined = [(span, place) for span, place in parts if place.part != "export"]
+        runs = groupby(defined, lambda part: self.is_library(part[1]))
+        spans = [[span for span, _ in run] for is_library, run in runs if is_library]
+        return [(run[0][0], run[-1][1]) for run in spans]
+
+    @cached_property
+    def _own_starts(self) -> list[int]:
+        return [wax[0] for wax, source in self._pairs if source[0] < (self._library_start or 0)]
 
     def place_at(self, start: int, end: int) -> Place | None:
         span = self.wax_of(start, end)

@@ -12,6 +12,7 @@ import { hover } from "./hover";
 import { indentation } from "./indentation";
 import { inlayHints } from "./inlays";
 import { keepCursorInSight } from "./keep-in-sight";
+import { libraryFolding } from "./library";
 import { navigation } from "./navigation";
 import { prompts } from "./prompt";
 import { signatureHelp } from "./signature";
@@ -31,6 +32,7 @@ export const assistance: Extension = [
   typing,
   indentation,
   folding,
+  libraryFolding,
   hover,
   inlayHints,
   signatureHelp,
