@@ -41,8 +41,10 @@ def test_the_library_is_folded_away_in_the_source_and_the_tree(pad, link):
 def test_the_wax_shows_the_users_own_code(pad, link):
     wax = pad.follow(f"{link}&view=wax").page.get_by_test_id("generated-wax")
     expect(wax).to_contain_text("fn fact(")
-    expect(wax.get_by_role("button", name="Show parts of the library").first).to_be_visible()
-    assert "fn make_printf" not in wax.text_content()
+    expect(wax.get_by_role("button", name="Show the library").first).to_be_visible()
+    assert "type block" not in wax.text_content()
+    wax.get_by_role("button", name="Show the library").first.press("Enter")
+    expect(wax).to_contain_text("type block")
 
 
 def test_steps_begin_and_stay_in_the_users_own_code(pad, link):
@@ -53,7 +55,7 @@ def test_steps_begin_and_stay_in_the_users_own_code(pad, link):
     stepper.click("Statement").press(*["ArrowRight"] * 6)
     assert stepper.step() > first
     expect(pad.source.get_by_role("button", name="Show the library")).to_be_visible()
-    expect(pad.page.get_by_test_id("generated-wax")).not_to_contain_text("fn make_printf")
+    assert "fn start_library" not in pad.page.get_by_test_id("generated-wax").text_content()
     assert stepper.press("Home").step() == first
     stepper.click("Instruction").press("ArrowLeft", "ArrowLeft", "ArrowLeft")
     expect(pad.source.get_by_role("button", name="Show the library")).to_have_count(0)

@@ -22,7 +22,7 @@ def wax(document: Document) -> GeneratedWax | None:
     if not (translation := document.snapshot and document.snapshot.translation):
         return None
     origins, text = _origins(document), _wax_text(document)
-    spans = origins.library_spans() if origins else []
+    spans = origins.library_spans(translation) if origins else []
     return {"text": translation.wax, "library": [_page_span(text, span) for span in spans]}
 
 

@@ -16,7 +16,7 @@ import { highlighting } from "../../core/languages/highlighting";
 import { whileWorking } from "../../core/page/work";
 import { selectSource } from "../../core/project/commands";
 import { focus } from "../../core/project/state";
-import { foldedAway, type Hidden } from "../../ui/folded-away";
+import { foldedLibrary } from "../../ui/folded-library";
 import { ViewBar } from "../../ui/ViewBar";
 import type { Focus, PageSpan } from "../../workers/protocols/requests.generated";
 
@@ -38,15 +38,8 @@ async function followSelection({ from, to }: PageSpan): Promise<void> {
   ownFocus = focus.peek();
 }
 
-/** A few lines take less room than the button that would stand for them. */
-const LEAST_FOLDED_LINES = 6;
-
-function libraryParts({ doc }: EditorState): Hidden[] {
-  const spans = doc.length > 0 ? (generated.answer.peek()?.value?.library ?? []) : [];
-  return spans
-    .filter(({ from, to }) => doc.lineAt(to).number - doc.lineAt(from).number >= LEAST_FOLDED_LINES)
-    .map((span) => ({ ...span, what: "parts of the library and the runtime" }));
-}
+const libraryParts = ({ doc }: EditorState) =>
+  doc.length > 0 ? (generated.answer.peek()?.value?.library ?? []) : [];
 
 function makeViewer(): EditorView {
   return new EditorView({
@@ -63,7 +56,7 @@ function makeViewer(): EditorView {
       highlighting,
       wax.syntax,
       marked,
-      foldedAway(libraryParts),
+      foldedLibrary(libraryParts),
     ],
   });
 }

@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from functools import cached_property
-from itertools import groupby
 from typing import TYPE_CHECKING
 
 from waxpad.base.diagnostics import Diagnostic
@@ -83,13 +82,14 @@ class TranslatedOrigins(Origins):
         start, end = self.generated.span_of(place) or (0, 0)
         return bisect_left(self._own_starts, start) == bisect_left(self._own_starts, end)
 
-    def library_spans(self) -> list[Span]:
-        """The stretches of the Wax whose definitions are all the library's."""
-        parts = sorted((span, Place(*part)) for part, span in self._module.spans.items())
-        defined = [(span, place) for span, place in parts if place.part != "export"]
-        runs = groupby(defined, lambda part: self.is_library(part[1]))
-        spans = [[span for span, _ in run] for is_library, run in runs if is_library]
-        return [(run[0][0], run[-1][1]) for run in spans]
+    def library_spans(self, translation: "ocaml.Translation") -> list[Span]:
+        """In the Wax of a whole program, the declarations before the user's code, and all after."""
+        if not self._own_starts:
+            return []
+        wax = translation.wax
+        before = wax.find("\n\n") + 2, wax.rfind("\n\n", 0, self._own_starts[0])
+        spans = before, (translation.library_start, len(wax))
+        return [(start, end) for start, end in spans if start < end]
 
     @cached_property
     def _own_starts(self) -> list[int]:

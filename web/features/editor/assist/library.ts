@@ -2,12 +2,12 @@
 
 import { reactive } from "../../../core/project/reactive";
 import { language } from "../../../core/project/state";
-import { foldedAway } from "../../../ui/folded-away";
+import { foldedLibrary } from "../../../ui/folded-library";
 
-const folded = foldedAway(({ doc }) => {
+const folded = foldedLibrary(({ doc }) => {
   const start = language.peek().libraryStart;
   const from = start ? doc.toString().search(start) : -1;
-  return from > 0 ? [{ from, to: doc.length, what: "the library" }] : [];
+  return from > 0 ? [{ from, to: doc.length }] : [];
 });
 
 export const libraryFolding = reactive(() => (language.value.libraryStart ? folded : []));

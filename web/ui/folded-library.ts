@@ -1,14 +1,12 @@
-/** Hides whole lines behind a button, until it is pressed or something leads into them. */
+/** Hides the lines of a library behind a button, until it is pressed or something leads into them. */
 
-import "./folded-away.css";
+import "./folded-library.css";
 import { type EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, WidgetType } from "@codemirror/view";
 
-export interface Hidden {
+interface Hidden {
   from: number;
   to: number;
-  /** What is there, as it reads after "Show". */
-  what: string;
 }
 
 /** Shows the lines around this position. */
@@ -21,7 +19,7 @@ class ShowButton extends WidgetType {
 
   override toDOM(view: EditorView): HTMLElement {
     const button = document.createElement("button");
-    button.className = "folded-away";
+    button.className = "folded-library";
     button.textContent = this.label;
     button.onclick = () => {
       view.dispatch({ effects: reveal.of(view.posAtDOM(button)) });
@@ -34,17 +32,17 @@ class ShowButton extends WidgetType {
 }
 
 function hide(state: EditorState, parts: Hidden[]): DecorationSet {
-  const ranges = parts.map(({ from, to, what }) => {
+  const ranges = parts.map(({ from, to }) => {
     const [first, last] = [state.doc.lineAt(from), state.doc.lineAt(to)];
     const lines = (last.number - first.number + 1).toLocaleString("en");
-    const widget = new ShowButton(`Show ${what} (${lines} lines)`);
+    const widget = new ShowButton(`Show the library (${lines} lines)`);
     return Decoration.replace({ widget, block: true }).range(first.from, last.to);
   });
   return Decoration.set(ranges);
 }
 
 /** `find` is asked whenever the whole text is new. */
-export function foldedAway(find: (state: EditorState) => Hidden[]): Extension {
+export function foldedLibrary(find: (state: EditorState) => Hidden[]): Extension {
   const field = StateField.define<DecorationSet>({
     create: (state) => hide(state, find(state)),
     update(hidden, transaction) {
