@@ -16,6 +16,7 @@ from waxpad_build.in_pyodide.modules import module_name
 from waxpad_build.project import HERE, NPM_LOCK, PACKAGE, ROOT, say
 from waxpad_build.trim import needed_modules
 
+NOT_IN_THE_PAGE = ("cli", "lsp", "builder", "ocaml/toolchain", "__main__.py")
 _EXAMPLES = ROOT / "static" / "examples"
 _LESSONS = ROOT / "static" / "lessons"
 
@@ -90,8 +91,7 @@ def _compile_package(pyproject: dict[str, Any], library: Path, out: Path) -> Non
 
 def _build_compiler_wheel(pyproject: dict[str, Any], into: Path) -> None:
     """Our wheel without the site, which is being built, or what the page never imports."""
-    unused = ("cli", "lsp", "builder", "ocaml/toolchain", "__main__.py")
-    exclude = [f"/py/waxpad/{name}" for name in unused]
+    exclude = [f"/py/waxpad/{name}" for name in NOT_IN_THE_PAGE]
     wheel = {"packages": ["py/waxpad"], "exclude": exclude}
     config = {
         "project": {key: pyproject["project"][key] for key in ("name", "version")},

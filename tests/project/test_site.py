@@ -10,13 +10,14 @@ from pathlib import Path
 import pytest
 
 from tests.browser.playground import Playground, main_returning
+from waxpad_build.image import NOT_IN_THE_PAGE
 from waxpad_build.in_pyodide.modules import module_name
 from waxpad_build.project import PACKAGE
 
 SHIPPED = [
     path
     for path in PACKAGE.rglob("*.py")
-    if path.relative_to(PACKAGE).parts[0] not in ("cli", "lsp", "builder", "__main__.py")
+    if not any(path.is_relative_to(PACKAGE / name) for name in NOT_IN_THE_PAGE)
 ]
 
 

@@ -10,7 +10,7 @@ interface Hidden {
 }
 
 /** Shows the lines around this position. */
-const reveal = StateEffect.define<number>();
+export const reveal = StateEffect.define<number>();
 
 class ShowButton extends WidgetType {
   constructor(private readonly label: string) {

@@ -9,10 +9,12 @@ import {
   documents,
   focus,
   isModuleShown,
+  language,
   moduleDocument,
   shownDocument,
 } from "../../core/project/state";
 import { type SteppedPlace, steppedPlaces } from "../../core/run/stepping";
+import { reveal } from "../../ui/folded-library";
 import { breakpointLines, toggleLine } from "./breakpoints";
 import { codeMarks, scrollToMarks, setMarks } from "./code-marks";
 import { shown } from "./controller";
@@ -40,7 +42,12 @@ const shownMarks = computed(() => {
 const isFollowed = () => shown.peek()?.isAskedFor || places.peek()?.picked;
 
 export function scrollToPlaces(): void {
-  if (isFollowed()) scrollToMarks(editor, shownMarks.peek());
+  if (!isFollowed()) return;
+  const { ran, next } = shownMarks.peek();
+  if (language.peek().libraryStart) {
+    editor.dispatch({ effects: [ran, next].flatMap((span) => (span ? reveal.of(span.from) : [])) });
+  }
+  scrollToMarks(editor, shownMarks.peek());
 }
 
 const showPlaces = following(
