@@ -24,7 +24,7 @@ def refusal(dump):
         ("(apply (field_imm 54 (global Stdlib!)) 0)", "(field_imm 54", "`Stdlib.read_line`"),
         ("(apply (field_imm 900 (global Stdlib!)) 0)", "(field_imm 900", "position 900"),
         ("(apply f/1 (global Helpers!))", "(global", "`Helpers`"),
-        ("(send f/1 109)", "(send", "Objects"),
+        ("(caml_weak_create 1)", "(caml_weak", "Weak pointers"),
         ("(Bigarray.get[float64,C] f/1 0)", "(Bigarray", "Bigarrays"),
         ("(region f/1)", "(region", "local layouts"),
         ("(apply f/1 2147483648l)", "2147483648l", "32 bits"),

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from waxpad.ocaml import layout
+from waxpad.ocaml import domains, layout
 from waxpad.ocaml.analysis import analyse
 from waxpad.ocaml.errors import OCAML_VERSION
 from waxpad.ocaml.linking import linked
@@ -30,6 +30,7 @@ def translate(text: str) -> Translation:
     """A Wax module whose exported `main` runs the units that `ocamlc -dlambda` printed."""
     scopes = Scopes()
     with linked(text) as program:
+        domains.share_the_core(program.library, program.own)
         try:
             scopes.visit(program.library)
             scopes.visit(program.own)

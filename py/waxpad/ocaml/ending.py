@@ -28,7 +28,7 @@ def main(used: Set[str], program: Program) -> Lines | None:
         if "rt_named_values" in used:
             finish, report[1:] = ["rt_at_exit();"], [f"rt_handle_uncaught({_CAUGHT});"]
         wording = "rt_printexc_text" if program.has_printexc else "rt_exception_text"
-        report.append(f"rt_fatal_error({wording}({_CAUGHT}));")
+        report.append(f"rt_fatal_error(rt_fatal_line({wording}({_CAUGHT})));")
     else:
         finish = ["rt_run_exit_actions();"] if "rt_exit_actions" in used else []
         report = [

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from lark import Lark, Token, UnexpectedToken
 
 from waxpad.base.diagnostics import CompileError
-from waxpad.ocaml import effects, literals, recursive_values
+from waxpad.ocaml import effects, literals, objects, recursive_values
 from waxpad.ocaml import terms as t
 from waxpad.ocaml.errors import ambiguous, malformed, over_limit, shown
 from waxpad.ocaml.lexer import tokens
@@ -265,6 +265,9 @@ class _Builder:
         elif offset := _OFFSET.fullmatch(name):
             index = literals.integer(offset[1] or offset[2], *_span(head))
             name = "offset" if offset[1] else "+:="
+        if name in objects.SENDS and len(arguments) >= 2:
+            self.at_most(MAX_ARITY, len(arguments) - 1, "arguments")
+            return objects.method_call(name, arguments, self.placed)
         module = arguments[0] if arguments else None
         if isinstance(module, t.Global) and module.index is None and not module.is_predefined:
             if name.startswith("field_") and len(arguments) == 1:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from waxpad.ocaml import boxed, effects, integers, library
+from waxpad.ocaml import boxed, domains, effects, integers, library
 from waxpad.ocaml import code as c
 from waxpad.ocaml.code import Snippet
 from waxpad.ocaml.layout import unmarked
@@ -106,7 +106,9 @@ _IN_RUNTIME = {
         for bits in ("", 16, 32, 64)
     },
     **{name: (function, c.ACTS) for name, function in library.ALIASES.items()},
+    **{name: (function, c.ACTS) for name, function in domains.IN_RUNTIME.items()},
     **effects.IN_RUNTIME,
+    "method_at": ("rt_method_at", c.READS),
 }
 
 

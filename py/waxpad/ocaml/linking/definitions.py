@@ -4,7 +4,7 @@ from bisect import insort
 from collections import deque
 from typing import Any
 
-from waxpad.ocaml import effects, library
+from waxpad.ocaml import domains, effects, library
 from waxpad.ocaml import terms as t
 from waxpad.ocaml.errors import shown
 from waxpad.ocaml.linking import missing
@@ -104,6 +104,8 @@ class Definition:
             self._tags.add(term.tag)
         elif isinstance(term, t.Primitive) and term.name in _BUILD_ANY_TAG:
             self._tags.update(range(256))
+        elif isinstance(term, t.Primitive) and term.name == domains.SPAWN:
+            self._tags.add(1)  # The runtime makes an `Error` of what a domain raises.
         if isinstance(term, t.Switch) and not self._value.is_own:
             return self._switch(term)
         if isinstance(term, t.Block):

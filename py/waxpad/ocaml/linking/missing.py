@@ -9,13 +9,7 @@ from waxpad.ocaml import terms as t
 from waxpad.ocaml.errors import arguments, damaged, shown, unsupported
 
 _WHOLE_DUMP = "`waxpad prog.ml -o prog.lambda` makes a dump that has all that it needs."
-_OBJECTS = "Objects are not supported."
 _FEATURES = (
-    (
-        r"CamlinternalOO|Stdlib__Oo|caml_set_oo_id|caml_get_public_method",
-        "Objects are",
-    ),
-    (r"caml_domain_spawn|caml_ml_condition_wait", "Parallel domains are"),
     (r"[Bb]igarray\..*|caml_ba_\w+|Stdlib__Bigarray", "Bigarrays are"),
     (r"caml_(output_value|input_value|marshal)\w*|Stdlib__Marshal", "Marshalling is"),
     (r"caml_(gc|final|memprof|get_minor)_\w+|Stdlib__Gc", "Control of the garbage collector is"),
@@ -45,8 +39,6 @@ class Missing(NamedTuple):
     reason: str
 
     def through(self, name: str, call: t.Term) -> Diagnostic:
-        if name.startswith("CamlinternalOO."):  # OCaml makes these calls, not the user
-            return unsupported(_OBJECTS, call.start, call.end)
         return unsupported(f"{shown(name)} is not supported.", call.start, call.end, self.reason)
 
 
@@ -57,8 +49,6 @@ def _feature(name: str) -> str:
 
 def primitive(term: t.Primitive) -> Missing | None:
     arity, name = primitives.arity(term.name), shown(term.name)
-    if re.fullmatch("send(self|cache)?", term.name):
-        return Missing(unsupported(_OBJECTS, term.start, term.end), _OBJECTS)
     if arity == len(term.arguments):
         return None
     feature = _feature(term.name)
