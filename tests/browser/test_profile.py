@@ -109,6 +109,7 @@ def test_it_counts_functions_lines_and_allocations_and_dims_what_never_ran(view)
     dimmed = "".join(view.unrun.all_text_contents())
     assert "77" in dimmed and "sum = spare()" in dimmed and "double" not in dimmed
     assert view.unfold("Busiest lines").table("Lines")["n -= 1; line 10"] == ["20"]
+    assert "Never ran: lines 4, 13." in view.root.text_content()
     view.press("Pin").pad.replace_text(BOXES.replace("* 2", "* 2 + 1")).wait()
     view.unfold("Growth")
     for width in (1440, 390):

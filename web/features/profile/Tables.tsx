@@ -10,6 +10,7 @@ import { type Part, PartName } from "./Part";
 const FIRST_ROWS = 8;
 const MORE_ROWS = 100;
 const LONGEST_LINE = 120;
+const MOST_UNRUN_NAMED = 20;
 const LONG_COUNT = 10_000_000;
 
 interface Row {
@@ -91,7 +92,23 @@ export function Lines({ profile, texts }: { profile: Profile; texts: Counted["te
     }),
   );
   rows.sort((a, b) => b.counts[0] - a.counts[0]);
-  return <Table name="Lines" columns={[["Code"], ["Instructions"]]} rows={rows} />;
+  return (
+    <Table name="Lines" columns={[["Code"], ["Instructions"]]} rows={rows}>
+      {profile.files.map(({ name, lines }) => {
+        const unrun = lines.flatMap(([number, count]) => (count === 0 ? number : []));
+        const more = unrun.length - MOST_UNRUN_NAMED;
+        return (
+          unrun.length > 0 && (
+            <span key={name}>
+              Never ran{profile.files.length > 1 && ` in ${name}`}: line{unrun.length > 1 && "s"}{" "}
+              {unrun.slice(0, MOST_UNRUN_NAMED).join(", ")}
+              {more > 0 && ` and ${exact(more)} more`}.
+            </span>
+          )
+        );
+      })}
+    </Table>
+  );
 }
 
 interface TableProps {
