@@ -1,3 +1,4 @@
+import "./preview-mark.css";
 import { preview } from "../core/compiler/state";
 import { isCompilerWanted } from "../core/page/embed";
 
@@ -10,8 +11,13 @@ export function PreviewMark({ view }: { view: string }) {
     isCompilerWanted.value = true;
   };
   return (
-    <p class="row remark preview-mark" data-testid={isResult ? "preview" : undefined}>
-      {isResult ? "Preview from the link, not yet checked." : "Preview of the first rows."}
+    <p class="row remark preview-mark">
+      <span
+        data-testid={isResult ? "preview" : undefined}
+        title="This came with the link, and the compiler has not yet checked it against the code"
+      >
+        Preview
+      </span>
       {!isCompilerWanted.value && (
         <button
           type="button"

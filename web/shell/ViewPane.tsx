@@ -31,6 +31,7 @@ export function ViewPane({ name, label, views, chosen }: Props) {
         />
         <div class="pane-tools">{shown.Tools && <shown.Tools />}</div>
       </div>
+      <PreviewMark view={shown.id} />
       <div
         class="column pane-body"
         role="tabpanel"
@@ -39,7 +40,6 @@ export function ViewPane({ name, label, views, chosen }: Props) {
       >
         <shown.Content key={shown.id} />
       </div>
-      <PreviewMark view={shown.id} />
     </section>
   );
 }
