@@ -82,3 +82,11 @@ def test_in_chromium(name, lone_dump, in_chromium):
     expected = on_ocamlrun(path)
     assert in_chromium(lone_dump(path)) == expected.out + expected.err
     assert in_chromium(whole_program([path])) == expected.out + expected.err
+
+
+@pytest.mark.slow
+def test_domains_in_chromium(in_chromium):
+    if need_ocaml() < (5, 1):
+        pytest.skip("it needs a later OCaml")
+    path = FOLDER / "whole/domains.ml"
+    assert in_chromium(whole_program([path])) == on_ocamlrun(path).out

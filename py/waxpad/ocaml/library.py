@@ -44,6 +44,7 @@ ALIASES = {
         for access in ("get", "set")
     },
     **{f"caml_gc_{kind}": "rt_collect" for kind in ("minor", "major", "full_major", "compaction")},
+    "caml_new_lex_engine": "caml_lex_engine",
     "caml_blit_string": "caml_blit_bytes",
     "caml_md5_bytes": "caml_md5_string",
     "caml_ml_output_bytes": "caml_ml_output",

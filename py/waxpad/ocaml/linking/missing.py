@@ -15,7 +15,6 @@ _FEATURES = (
     (r"caml_(gc|final|memprof|get_minor)_\w+|Stdlib__Gc", "Control of the garbage collector is"),
     (r"caml_(weak|ephe)_\w+|Stdlib__(Weak|Ephemeron)", "Weak pointers are"),
     (r"caml_sys_(open|close)|caml_ml_(seek|pos|channel_size)\w*|caml_md5_chan", "Files are"),
-    (r"caml_(new_)?lex_engine|caml_parse_engine", "The tables of ocamllex and ocamlyacc are"),
     (r"region|exclave|(?!caml_)\w*(local|unbox|mixed|ufloat)\w*", "Unboxed and local layouts are"),
 )
 _EXTERNALS = (
