@@ -140,6 +140,8 @@ def test_a_file_as_windows_saves_it(ocaml, encoding):
         ({"a_ml": "let x = B.x", "b_ml": "\nlet x = 1 +"}, "b.ml:2:12: error: Syntax error"),
         ({"a_ml": "let x = B.x", "b_ml": "let x = A.x"}, "a.ml:1:1: error: Modules cannot use"),
         ({"a_ml": "let x = List.map", "list_ml": ""}, "list.ml, which hides the library's"),
+        ({"a_ml": '\n#use "b.ml"'}, "a.ml:2:1: error: Syntax error"),
+        ({"a_ml": 'let s = print_string (Str.quote "")'}, "a.ml:1:22: error: Libraries other"),
         ({"a_ml": "open Stdlib", "stdlib_ml": ""}, "stdlib.ml has the name of a part of"),
     ],
 )
@@ -147,6 +149,15 @@ def test_an_error_in_the_program(ocaml, files, expected):
     status, out, err = ocaml("run a.ml --error-format short", **files)
     assert (status, out) == (128, b"")
     assert expected in err
+
+
+@pytest.mark.parametrize(
+    ("command", "reason"),
+    [("a.ml -o a.ml", "writes no OCaml"), ("format -i a.ml", "no formatter"), ("a.mli", "an .ml")],
+)
+def test_a_source_is_never_replaced(waxpad, command, reason):
+    assert reason in waxpad(command, a_ml=HELLO).err
+    assert Path("a.ml").read_text() == HELLO
 
 
 def test_only_check_shows_ocamls_warnings(ocaml):

@@ -8,7 +8,7 @@ import re
 import pytest
 
 from tests.ocaml.corpus import FOLDER
-from tests.ocaml.oracle import assert_like_ocaml, need_ocaml
+from tests.ocaml.oracle import assert_like_ocaml, need_ocaml, use_oldest_ocaml
 
 
 @pytest.mark.slow
@@ -19,3 +19,10 @@ def test_like_ocamlrun(path):
         pytest.skip("it needs a later OCaml")
     given = path.with_suffix(".in")
     assert_like_ocaml(path, given.read_bytes() if given.exists() else b"")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["collections", "lazy_values", "pretty_printing"])
+def test_with_the_oldest_ocaml(monkeypatch, name):
+    use_oldest_ocaml(monkeypatch)
+    assert_like_ocaml(FOLDER / "whole" / f"{name}.ml")

@@ -11,6 +11,7 @@ from waxpad.cli.files import (
     STANDARD_STREAM,
     Input,
     has_content,
+    is_ocaml,
     language_of,
     read_input,
     write_files,
@@ -29,6 +30,8 @@ def main(options: Namespace) -> int:
     folded = folding(options)
     if options.faithful:
         raise Failure("--faithful is not supported: Waxpad has one way to decompile")
+    if is_ocaml(path):
+        raise Failure(f"Waxpad writes no OCaml, so {path} cannot be the output")
     if options.desugar and target is not WAT:
         raise Failure("--desugar is for WAT output: add -f wat")
     if options.source_map and (not target.is_binary or path == STANDARD_STREAM):

@@ -54,7 +54,7 @@ class OcamlError(Exception):
 
 
 def is_ocaml(path: str) -> bool:
-    return Path(path).suffix.lower() == ".ml"
+    return Path(path).suffix.lower() in (".ml", ".mli")
 
 
 def language_of(path: str) -> Language | None:
@@ -82,6 +82,8 @@ def read_input(path: str, language: str | None) -> Input:
 def _dump_of(path: str) -> Input:
     from waxpad.ocaml.toolchain import ProgramError, ToolchainError, compile_program
 
+    if path.lower().endswith(".mli"):
+        raise Failure(f"{path} is only an interface: name an .ml file", BAD_ARGUMENTS)
     try:
         text, warnings = compile_program([Path(path)])
     except ToolchainError as error:

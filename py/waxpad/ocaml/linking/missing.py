@@ -10,6 +10,7 @@ from waxpad.ocaml.errors import arguments, damaged, shown, unsupported
 
 _WHOLE_DUMP = "`waxpad prog.ml -o prog.lambda` makes a dump that has all that it needs."
 _FEATURES = (
+    (r"Str|Unix(Labels)?|Thread|Dynlink|Graphics", "Libraries other than the standard one are"),
     (r"[Bb]igarray\..*|caml_ba_\w+|Stdlib__Bigarray", "Bigarrays are"),
     (r"caml_(output_value|input_value|marshal)\w*|Stdlib__Marshal", "Marshalling is"),
     (r"caml_(gc|final|memprof|get_minor)_\w+|Stdlib__Gc", "Control of the garbage collector is"),

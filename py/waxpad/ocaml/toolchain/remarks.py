@@ -80,13 +80,14 @@ def _at_its_call(diagnostic: Diagnostic, own: OwnDumps, main: Path) -> Remark:
         if names:
             path = own.files[max(names, key=len)]
             return _placed(diagnostic, path, int(event["start"]), int(event["end"]))
-    return _unplaced(diagnostic, main)
+    hint = f"{diagnostic.hint or ''} OCaml records no line for this use.".lstrip()
+    return _unplaced(diagnostic._replace(hint=hint), main)
 
 
 def _worded(message: str) -> Diagnostic:
     severity: Severity = "warning" if re.search("^(Warning|Alert)", message, re.M) else "error"
-    # OCaml indents the later lines to stand under the first. Its carets must stay in place.
-    text = re.sub(r"\n {7}(?! *\^)", "\n", message.strip().removeprefix("Error: "))
+    # OCaml indents the later lines to stand under the first.
+    text = re.sub(r"\n {7}", "\n", message.strip().removeprefix("Error: "))
     return Diagnostic(severity, "ocaml", text, 0, 0)
 
 

@@ -110,7 +110,9 @@ class _Build:
         return copy
 
     def _named_in(self, copy: Path) -> list[str]:
-        listed = self._ocamlc.run(self._folder, "-depend", "-modules", *_operand(copy)).stdout
+        # A syntax error is let through, for the compiler itself to word.
+        flags = ("-depend", "-modules", "-allow-approx", *_operand(copy))
+        listed = self._ocamlc.run(self._folder, *flags).stdout
         return listed.rpartition(b":")[2].decode(errors="replace").split()
 
     def _in_order(self) -> list[str]:
