@@ -21,13 +21,15 @@ _Row = tuple[Sequence[int | str], str]
 
 
 @contextmanager
-def profiled(run: Run, members: Sequence[Member]) -> Iterator[Run]:
+def profiled(run: Run, members: Sequence[Member], has_lines: bool) -> Iterator[Run]:
     """The same run, but counted. The tables are printed however it ends."""
     programs, counter = [member.program for member in members], StepCounter()
     try:
         yield counter.counting(run, programs)
     finally:
         summary = finish(summarise(programs, counter.counts()))
+        if not has_lines:
+            summary = summary._replace(sources=[s._replace(lines=[]) for s in summary.sources])
         print(*map(visible, _report(summary)), sep="\n", file=sys.stderr)
 
 

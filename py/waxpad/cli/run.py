@@ -55,7 +55,9 @@ def _run(options: Namespace, afterwards: ExitStack) -> int:
             if options.profile:
                 from waxpad.cli.profile import profiled
 
-                run = afterwards.enter_context(profiled(run, linked.members))
+                # OCaml's lines would be those of a dump that the user has not seen.
+                counted = profiled(run, linked.members, has_lines=not source.is_ocaml)
+                run = afterwards.enter_context(counted)
             with _flushed_if_stopped(instance):
                 results = run.finish().shown_results
     except CallError as error:
