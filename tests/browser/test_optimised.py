@@ -66,7 +66,7 @@ def test_a_constant_expression_is_seen_folded(view):
 
 
 def test_every_example_gives_the_same_result_after_o3(view):
-    page, compared, scripts = view.pad.page, [], 0
+    page, compared, refused = view.pad.page, [], set()
     menu = page.get_by_label("Examples")
     titles = menu.locator("option:enabled").all_text_contents()
     for title in titles:
@@ -77,16 +77,17 @@ def test_every_example_gives_the_same_result_after_o3(view):
         assert view.root.get_by_test_id("optimised-diff").count(), view.root.text_content()
         if "main.js" in KNOWN[title].files or KNOWN[title].file.endswith(".wast"):
             assert view.root.get_by_role("button", name="Run both").count() == 0
-            scripts += 1
             continue
         before, after, verdict = view.run_both()
         if before.startswith("this browser refuses it"):
+            refused.add(title)
             continue
         assert (title, after, verdict) == (title, before, "same")
         assert view.figures("Printed")[2:] in ([], ["same"]), title
         compared.append(title)
     # Only stack switching is beyond the browser's engine.
-    assert len(compared) >= len(titles) - scripts - 1 > 10
+    assert refused <= {"A generator with suspend", "Lambda: a scheduler"}
+    assert len(compared) > 10
 
 
 def test_the_download_is_what_was_measured_and_needs_no_new_feature(view):
