@@ -51,6 +51,14 @@ def test_switches_dispatch_and_exceptions_are_tags():
     assert "tag ocaml_exception(&eq);" in wax
 
 
+@pytest.mark.parametrize("call", ["send o/1 109", "sendself o/1 2", "sendcache o/1 109 0 7"])
+def test_each_kind_of_method_call_passes_the_object_and_then_its_arguments(call):
+    methods = "(makeblock 0 1 0 (function self/2 x/3 (- (field_mut 2 self/2) x/3)) 109)"
+    shown = PRINT_INT.format(f"({call} 8)")
+    dump = f"(setglobal A! (let (o/1 = (makeblock 248 {methods} 1 50)) {shown}))"
+    assert on_wasmtime(dump) == ("42", False)
+
+
 def test_the_whole_runtime_is_free_of_warnings():
     items = library.runtime().values()
     exported = [re.sub(r"^(?=fn |const )", "#[export]\n", item.text, flags=re.M) for item in items]
