@@ -61,7 +61,11 @@ def test_a_changed_letter_is_noticed_and_the_link_still_opens(pad):
     assert "code may have been changed" in pad.notice.text_content()
     assert "holds no program" in pad.follow(link.replace("code", "cade")).notice.text_content()
 
-    pad.follow(link.replace("args=8", "args=80"))  # as in the address bar of an open page
+    pad.open("").follow(link.replace("args=8", "args=80"))  # as if pasted over another program
+    assert "edited or cut short" in pad.notice.text_content()
+    pad.follow(link).follow(
+        link.replace("args=8", "args=80")
+    )  # as in the address bar of an open page
     assert pad.shown_result() == "81" and pad.notice.text_content() == ""
     assert pad.page.url.endswith(
         playground_link("", text.encode(), "wax", "next", ["80"]).partition("&")[2][12:]

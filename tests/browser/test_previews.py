@@ -7,6 +7,7 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from urllib.parse import quote
 
 import pytest
 from playwright.sync_api import expect
@@ -360,3 +361,66 @@ def test_the_tour_answers_before_the_compiler(visitor, page_query):
 
     page.get_by_role("button", name="Check", exact=True).click()
     visitor.let_compiler_in().page.get_by_text("Not yet: 1 of 3 passed.").wait_for()
+
+
+def test_a_link_that_is_opened_in_the_same_tab_has_its_preview_too(pad, visitor):
+    first = shared(pad, fragment(COUNTER, args="5"))
+    second = shared(pad, fragment(COUNTER.replace("+", "-"), args="6"))
+    for page_query in ("?embed=source,result", ""):
+        assert visitor.visit(page_query + first).shown_result() == "5"
+        visitor.page.evaluate("link => { location.hash = link }", second)
+        expect(visitor.result).to_have_text("-6")
+        assert visitor.mark.is_visible()
+        assert not page_query or visitor.compiler_requests() == []
+    assert visitor.let_compiler_in().shown_result() == "-6"
+    assert visitor.mark.count() == 0 and visitor.notice.text_content() == ""
+    visitor.page.go_back()
+    expect(visitor.result).to_have_text("5")
+
+
+def test_only_the_preview_leaves_the_address(pad, visitor):
+    link = shared(pad, fragment(COUNTER, args="5"))
+    bare, _, value = link[1:].partition("&preview=")
+    for page_query, keys in (
+        ("?page=7&preview=true", link[1:]),
+        ("", quote(link[1:], safe="")),
+        ("", f"preview={value}&{bare}"),
+    ):
+        assert visitor.visit(f"{page_query}#{keys}").mark.is_visible()
+        assert visitor.page.url == f"{visitor.site_url}{page_query}#{bare}"
+
+
+def test_a_compiler_that_lacks_a_part_does_not_blame_the_preview(pad, visitor):
+    link = shared(pad, fragment((EXAMPLES / "variants.lambda").read_text("utf-8"), dir="lambda"))
+    visitor.page.context.route("**/ocaml-*.bin", lambda route: route.abort())
+    assert visitor.visit(link).shown_result() == pad.shown_result()
+    notice = visitor.let_compiler_in().notice
+    assert "could not be downloaded" in notice.text_content()
+    assert "differed" not in notice.text_content() and visitor.mark.count() == 0
+
+
+def test_looking_at_a_library_during_a_preview_keeps_the_call(pad, visitor):
+    modules = {
+        "app.wax": 'import "lib" { fn twice(n: i32) -> i32; }\n'
+        "#[export] fn main(n: i32) -> i32 { twice(n); }",
+        "lib.wax": "#[export] fn twice(n: i32) -> i32 { n * 2; }",
+    }
+    assert visitor.visit(shared(pad, project_fragment(modules, args="21"))).shown_result() == "42"
+    assert visitor.show_file("lib.wax").let_compiler_in().shown_result() == "42"
+    assert visitor.notice.text_content() == ""
+
+
+@pytest.mark.parametrize("width", [1440, 390])
+def test_the_mark_covers_neither_the_result_nor_a_button(pad, visitor, width):
+    visitor.page.set_viewport_size({"width": width, "height": 800})
+    visitor.visit(shared(pad, fragment(COUNTER))).wait()
+    above, mark, below = (
+        each.bounding_box() for each in (visitor.run_button, visitor.mark, visitor.result)
+    )
+    assert above["y"] + above["height"] <= mark["y"] <= below["y"] - mark["height"]
+
+
+def test_a_preview_survives_a_broken_line_and_a_bracket_after_it(pad, visitor):
+    link = shared(pad, fragment(COUNTER, args="5"))
+    assert visitor.visit(link.replace("preview=1.", "preview=1.%0D%0A") + ">").mark.is_visible()
+    assert visitor.shown_result() == "5"

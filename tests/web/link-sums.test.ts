@@ -41,3 +41,13 @@ test("what mail, chat and URLSearchParams do to a link is no change", () => {
   ];
   for (const link of harmless) assert.equal(changeIn(link), undefined, link);
 });
+
+test("a line may break in the sum, and anything may follow a link that ends in it", () => {
+  const bare = `code=${CODE}&sum=${codeSum({ code: CODE })}${settingsSum({})}`;
+  for (let at = bare.length - SUM.length; at < bare.length; at++) {
+    assert.equal(changeIn(`${bare.slice(0, at)}%0D%0A%20${bare.slice(at)}`), undefined);
+  }
+  for (const tail of ["%3E", "%22", "!", "?", ";", "]", "*", "_", "%E3%80%82", "%20and%20so"]) {
+    assert.equal(changeIn(bare + tail), undefined, tail);
+  }
+});

@@ -14,7 +14,15 @@ import type { askAbout } from "./client";
 import { showEarlyPanes } from "./early-panes";
 import { type Query, watchedQueries } from "./query";
 import { isSame } from "./recordings";
-import { compilerStatus, type OpenPreview, preview, programInput, sources } from "./state";
+import {
+  compilerStatus,
+  currentReports,
+  type OpenPreview,
+  preview,
+  programInput,
+  type Report,
+  sources,
+} from "./state";
 
 const DIFFERED =
   "This link's preview differed from what its code compiles to, so it has been replaced. Another version of Waxpad may have made it.";
@@ -84,24 +92,27 @@ async function check(open: OpenPreview, ask: typeof askAbout): Promise<void> {
   const { program, shown, given, claimed } = open;
   // A plan that proves true stays, and so the run goes on.
   for (const query of answered) if (query.method !== "run.plan") query.askAgain();
-  const { value: isTrue } = await ask(program, "preview.is_true", {
+  const { value: isTrue, failure } = await ask(program, "preview.is_true", {
     shown: shown.id,
     given,
     claimed,
   });
   if (preview.peek() !== open) return;
   batch(() => {
-    const run = programInput.peek();
+    // The reports now decide which module is run, and the preview may have named another.
+    const previewed = programInput.peek();
     preview.value = null;
-    if (isTrue && run === programInput.peek()) return answered.clear();
+    if (isTrue && previewed === programInput.peek()) return answered.clear();
     discard();
+    if (failure || currentReports.peek()?.some(isCompilerFault)) return;
     showNotice("preview", { tone: "info", text: DIFFERED, about: "text" });
   });
 }
 
+const isCompilerFault = ({ problems }: Report) => problems[0]?.code === "internal-error";
+
 function discard(): void {
   batch(() => {
-    isCompilerWanted.value = true;
     preview.value = null;
     for (const query of answered) query.forget();
     answered.clear();

@@ -2,6 +2,7 @@
 
 import { hashOf } from "../../workers/common/bytes";
 import type { Settings } from "../project/project";
+import { digitsOf } from "./codec";
 import { unescapeValue } from "./escapes";
 
 /** Beside the code, these decide what the compiler makes. */
@@ -20,9 +21,9 @@ export const settingsSum = (settings: Settings) => checksum(RUN_KEYS.map((key) =
 
 /** The part of a link that its sum does not hold for. A link with no sum has none. */
 export function changedPart(settings: Settings): "code" | "settings" | undefined {
-  const { sum } = settings;
-  if (sum === undefined) return;
+  if (settings.sum === undefined) return;
+  const sum = digitsOf(settings.sum);
   // A sum that is cut short says only that what came after it is lost.
   if (!codeSum(settings).startsWith(sum.slice(0, 8))) return "code";
-  if (sum.slice(8) !== settingsSum(settings)) return "settings";
+  if (sum.slice(8, 16) !== settingsSum(settings)) return "settings";
 }

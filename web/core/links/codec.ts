@@ -41,10 +41,14 @@ export function decodeText(data: string, mostBytes = MAX_SOURCE_BYTES): Decoded 
 }
 
 /** Reads as far as the data is base64url, past the breaks that mail puts in a long line. */
-function fromBase64Url(wrapped: string): Uint8Array {
+export function digitsOf(wrapped: string): string {
   const data = wrapped.replace(/%(20|0A|0D)/gi, "");
   const end = data.search(/[^\w-]/);
-  const digits = end < 0 ? data : data.slice(0, end);
+  return end < 0 ? data : data.slice(0, end);
+}
+
+function fromBase64Url(wrapped: string): Uint8Array {
+  const digits = digitsOf(wrapped);
   const whole = digits.length % 4 === 1 ? digits.slice(0, -1) : digits;
   return fromBase64(whole.replaceAll("-", "+").replaceAll("_", "/"));
 }

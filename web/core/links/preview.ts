@@ -14,7 +14,8 @@ import type {
 } from "../../workers/protocols/requests.generated";
 import type { Settings } from "../project/project";
 import { COMPILE_KEYS, checksum, codeSum } from "./checksum";
-import { decodeText } from "./codec";
+import { decodeText, digitsOf } from "./codec";
+import { parseFragment } from "./fragment";
 
 const VERSION = "1";
 const MAX_UNPACKED_BYTES = 64 * 1024;
@@ -27,11 +28,15 @@ export function previewValue(data: string, settings: Settings): string {
   return `${VERSION}.${sum}.${data}`;
 }
 
-export const withoutPreview = (link: string) => link.replace(/&(amp;)?preview=[^&]*/g, "");
+export function withoutPreview(link: string): string {
+  const { preview, ...others } = parseFragment(new URL(link).hash);
+  const pairs = Object.entries(others).map((pair) => pair.join("="));
+  return preview === undefined ? link : `${link.split("#")[0]}#${pairs.join("&")}`;
+}
 
 /** Null if the link has none, or one that is damaged, of another version or not for this browser. */
 export function readPreview(settings: Settings): Preview | null {
-  const { preview: value = "" } = settings;
+  const value = (settings.preview ?? "").split(".", 3).map(digitsOf).join(".");
   const data = value.split(".")[2];
   if (!data || value.length > MAX_PREVIEWED_LINK || value !== previewValue(data, settings)) {
     return null;

@@ -83,13 +83,14 @@ const content = computed(() => {
 
 /** What the address stands for. A damaged link stays there until the first edit. */
 let addressed: typeof content.value | null = null;
+let lastFragment = "";
 let lastWrite = Number.NEGATIVE_INFINITY;
 let behindSince: number | null = null;
 
 /** The example is what an address with no code shows. */
 export function startLinks(example: Example): void {
   const address = wholeAddress(isEmbedded ? location.href : loadedAddress());
-  openAddress(address, example, true);
+  openAddress(address, example);
   project.peek().openedFrom = undefined;
   if (!new URL(address).hash && !isEmbedded) restoreWhenFound(findDraft(), "draft");
 
@@ -174,6 +175,7 @@ function setAddress(method: "pushState" | "replaceState", address: string): void
     if (!isLessonOpen.peek()) history[method](entry, "", address);
     else history[method]({ ...entry, address }, "", lessonLink(lessonPart.peek()) ?? pageAddress());
     addressed = content.peek();
+    lastFragment = address.slice(address.indexOf("#"));
   } catch {
     // The browser has had too many changes for now. The next write tries again.
     addressed = null;
@@ -184,7 +186,7 @@ function wholeAddress(shown: string): string {
   return (shown === location.href && (history.state as Entry | null)?.address) || shown;
 }
 
-function openAddress(address: string, example: Example, isLoading = false): void {
+function openAddress(address: string, example: Example): void {
   const settings = parseFragment(new URL(address).hash);
   const entry: Entry | null = history.state;
   const complain = (tone: Notice["tone"], text: string) => showNotice("link", { tone, text });
@@ -204,10 +206,11 @@ function openAddress(address: string, example: Example, isLoading = false): void
     const changed = changedPart(settings);
     if (fault) complain("error", fault);
     else if (changed === "code") complain("warning", CHANGED.code);
-    // Someone who edits the address of an open page knows it, and gets a new sum.
-    else if (changed && !isLoading) written = currentAddress();
+    // Someone who edits this page's own address knows it, and gets a new sum.
+    else if (changed && settings.sum === parseFragment(lastFragment).sum)
+      written = currentAddress();
     else if (changed) complain("info", CHANGED.settings);
-    const claimed = isLoading && !fault && readPreview(settings);
+    const claimed = !fault && readPreview(settings);
     if (claimed) openPreview(claimed, planParams(chosenExport.peek()));
   } else if (settings.draft !== undefined) {
     const found = isEmbedded ? Promise.resolve(undefined) : findDraft(settings.draft);

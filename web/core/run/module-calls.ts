@@ -18,15 +18,17 @@ export function keepCallOfEachModule(): void {
   effect(() => {
     const [before, now] = [last, present()];
     last = now;
-    // The program also changes when its imports become known, and then the call is meant for it.
-    const isSwitch = now.open === before.open && now.shown !== before.shown;
-    if (!isSwitch || now.program === before.program) return;
+    if (now.open !== before.open || now.program === before.program) return;
     untracked(() => {
+      // The program also changes when its imports become known, and then a call is meant for it.
+      const hasCall = chosenExport.value !== undefined || argumentTexts.value.length > 0;
+      if (now.shown === before.shown && hasCall) return;
       if (!modules.value.includes(before.program)) return;
       calls.set(before.program, [chosenExport.value, argumentTexts.value]);
       batch(() => {
         [chosenExport.value, argumentTexts.value] = calls.get(now.program) ?? [undefined, []];
       });
+      calls.delete(now.program);
     });
   });
 }
