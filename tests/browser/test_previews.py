@@ -424,3 +424,21 @@ def test_a_preview_survives_a_broken_line_and_a_bracket_after_it(pad, visitor):
     link = shared(pad, fragment(COUNTER, args="5"))
     assert visitor.visit(link.replace("preview=1.", "preview=1.%0D%0A") + ">").mark.is_visible()
     assert visitor.shown_result() == "5"
+
+
+def test_a_conversion_takes_its_call_from_the_compiler(pad, visitor):
+    link = shared(pad, fragment(COUNTER, args="5"))
+    calling_another_export(forged := preview_in(link))
+    visitor.visit(with_preview(link, forged)).wait()
+    visitor.page.get_by_role("button", name="Convert to WAT").click()
+    visitor.let_compiler_in().notice.get_by_text("Converted").wait_for()
+    assert visitor.shown_result() == "5"
+
+
+def test_a_lessons_tree_scrolls_with_no_compiler(visitor):
+    visitor.page.set_viewport_size({"width": 1440, "height": 400})
+    # The cursor starts on a tag, so the tree scrolls to its end by itself.
+    visitor.visit("?embed=lesson,source,module,result#lesson=exceptions")
+    expect(visitor.selected_row).to_be_in_viewport()
+    visitor.page.evaluate("() => new Promise(drawn => requestAnimationFrame(drawn))")
+    assert visitor.shown_result() == "42" and visitor.compiler_requests() == []

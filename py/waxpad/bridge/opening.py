@@ -20,7 +20,7 @@ _SAMPLE = "#[export] fn main(n: i32) -> i32 { let m = n + 1; m; }"
 
 
 class RecordedAnswer(TypedDict):
-    """It serves only for these very parameters, or for a smaller `count`."""
+    """It serves only for these very parameters, or for a window within its rows."""
 
     method: str
     params: dict[str, object]

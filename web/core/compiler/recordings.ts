@@ -1,6 +1,6 @@
 /**
- * The compiler's answers from the build (for the examples and the tour) and from the last visit, which stand in
- * while Python starts. They are this same compiler's, and the module in them is run for real.
+ * Answers that stand in while Python starts: the build's, for the examples and the tour, and the
+ * last visit's. They are this same compiler's, and the module in them is run for real.
  */
 
 import { recordings, version } from "waxpad:python";
@@ -31,9 +31,11 @@ export async function findRecording(input: Input): Promise<Recording | null> {
 }
 
 export function recordedResponse(recording: Recording, request: Request): Response | null {
-  const { count, ...params } = request.params as Record<string, unknown>;
-  const answer = recording.answers.find(({ method, params: { count: most, ...recorded } }) => {
-    const isEnough = Number(count ?? 0) <= Number(most ?? 0);
+  // Recorded rows start at the top, and serve any window that lies within them.
+  const { first = 0, count = 0, ...params } = request.params as Record<string, unknown>;
+  const answer = recording.answers.find(({ method, params: all }) => {
+    const { first: _, count: most = 0, ...recorded } = all;
+    const isEnough = Number(first) + Number(count) <= Number(most);
     return method === request.method && isEnough && isSame(params, recorded);
   });
   if (!answer) return null;

@@ -3,8 +3,9 @@
 import { undo } from "@codemirror/commands";
 import { batch } from "@preact/signals";
 import { download as saveFile } from "../../ui/download";
-import type { Converted, Losses } from "../../workers/protocols/requests.generated";
-import { ask } from "../compiler/client";
+import type { Converted, Losses, Plan } from "../../workers/protocols/requests.generated";
+import { ask, askProgram } from "../compiler/client";
+import { preview } from "../compiler/state";
 import { inSlices } from "../compiler/tasks";
 import { type Language, stemOf, wasm } from "../languages";
 import { isOverLimit } from "../limits";
@@ -12,13 +13,17 @@ import { complain, dismissNotice, type Notice, showNotice } from "../page/notice
 import { replaceText } from "../project/commands";
 import { editor } from "../project/editor";
 import { binary, language, shownDocument, text } from "../project/state";
-import { chosenExport, plan } from "../run/state";
+import { chosenExport, plan, planParams } from "../run/state";
 
 export async function convertSource(target: Language): Promise<void> {
-  await convert(target, (converted) => replaceSource(converted, target));
+  // The call outlasts the conversion, so it must not come from a preview.
+  const own = preview.peek() && askProgram("run.plan", planParams(chosenExport.peek()));
+  await convert(target, async (converted) => {
+    replaceSource(converted, target, (own ? await own : plan.answer.peek())?.value);
+  });
 }
 
-function replaceSource(converted: Converted, target: Language): void {
+function replaceSource(converted: Converted, target: Language, planned?: Plan | null): void {
   if (isOverLimit(converted.text)) {
     showNotice("files", {
       tone: "warning",
@@ -28,7 +33,7 @@ function replaceSource(converted: Converted, target: Language): void {
     return;
   }
   // Conversion may reorder the exports, and so change which is called by default.
-  const { entry, exports = [] } = plan.answer.peek()?.value ?? {};
+  const { entry, exports = [] } = planned ?? {};
   const losses = lossesOf(converted);
   batch(() => {
     if (entry && exports.length > 1) chosenExport.value = entry.name;
