@@ -9,6 +9,7 @@ from tests.browser.classroom import COURSE, triple, upload
 from tests.browser.test_lesson_checks import MACHINE, REFUSED, exercise, faults  # noqa: F401
 from tests.browser.test_lesson_editor import writer  # noqa: F401
 from tests.browser.test_marking import marking  # noqa: F401
+from tests.machine.programs import KEPT_GENERATOR
 
 SLOW = triple("let sum = 0; while n != 0 { sum += 3; n -= 1; } sum;")
 
@@ -51,6 +52,11 @@ def test_the_count_is_of_the_memory_that_the_check_sets_and_an_endless_call_is_e
     assert (passed, len(endless)) == (None, 2)
     for fault in endless:
         assert re.fullmatch(r"It took over [\d,]+ instructions, and the budget is 50\.", fault)
+
+
+def test_a_continuation_from_an_earlier_call_is_counted(exercise):  # noqa: F811
+    learner = exercise(KEPT_GENERATOR, "next(); next() in at most 10 instructions")
+    assert faults(learner) == [over(11, 10)]
 
 
 def test_marking_fails_a_right_answer_that_is_too_slow(marking):  # noqa: F811

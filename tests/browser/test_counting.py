@@ -6,7 +6,8 @@ import pytest
 
 from tests.decompile import legacy_programs
 from tests.lessons.examples import KNOWN
-from tests.machine.programs import EVERYTHING
+from tests.machine.programs import EVERYTHING, GENERATOR, KEPT_GENERATOR
+from tests.machine.test_fibers import NESTED, SWITCHING
 from tests.support.counted import Engine, Project
 from tests.support.linked import DIVIDING, LIBRARY, LINKED
 from waxpad.running.plan import default_export
@@ -20,9 +21,9 @@ CALLED = [
 
 
 @pytest.fixture(scope="module")
-def engine(browser):
-    with browser.new_context() as context:
-        yield Engine(context.new_page())
+def engine(launch_chromium):
+    with launch_chromium("--js-flags=--wasm-wasmfx") as browser:
+        yield Engine(browser.new_page())
 
 
 def checked(engine, project, call=None, texts=()):
@@ -87,6 +88,25 @@ def test_an_exit_and_a_start_function_that_ends_in_the_host(engine):
       (func $first (call $print (i32.const 1))) (start $first)
       (func (export "_start") (call $exit (i32.const 3)) (nop))"""
     assert checked(engine, Project({"a.wat": text}))["total"] == 5
+
+
+@pytest.mark.parametrize(
+    ("files", "texts"),
+    [({"a.wat": GENERATOR}, ["5"]), ({"a.wax": NESTED}, []), ({"a.wat": SWITCHING}, [])],
+    ids=["generator", "nested", "switch"],
+)
+def test_continuations(engine, files, texts):
+    project = Project(files)
+    assert engine.plain(project, texts=texts)["ending"]["kind"] == "returned"
+    checked(engine, project, texts=texts)
+
+
+def test_a_continuation_from_an_earlier_call(engine):
+    project = Project({"a.wat": KEPT_GENERATOR})
+    job, run = engine.counted(project, times=2)
+    functions = project.profile(job, b64decode(run["report"]))["functions"]
+    found = [[each[key] for key in ("name", "calls", "own", "total")] for each in functions]
+    assert found == [["next", 1, 8, 11], ["again", 0, 3, 3]]
 
 
 def test_a_stack_that_overflows(engine):

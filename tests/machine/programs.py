@@ -114,3 +114,14 @@ EVERYTHING = """
     (br_if $more (local.tee $n (i32.sub (local.get $n) (i32.const 1)))))
   (drop (i32.div_u (i32.const 1) (local.get $n))))
 """
+
+# A later call of `next` takes 8 steps of its own, and 3 in the `again` that the first began.
+KEPT_GENERATOR = """
+(type $f (func)) (type $k (cont $f)) (tag $yield) (elem declare func $again)
+(global $kept (mut (ref null $k)) (ref.null $k))
+(func $again (loop (suspend $yield) (br 0)))
+(func $next (export "next")
+  (if (ref.is_null (global.get $kept)) (then (global.set $kept (cont.new $k (ref.func $again)))))
+  (global.set $kept
+    (block (result (ref $k)) (resume $k (on $yield 0) (global.get $kept)) (return))))
+"""

@@ -16,17 +16,18 @@ import { parseArguments } from "./web/core/run/arguments";
 import { fromBase64, toBase64 } from "./web/workers/common/base64";
 import { Session } from "./web/workers/engine/session";
 
-window.call = async ({ wasm, plan, texts, counters, budget }) => {
+window.call = async ({ wasm, plan, texts, counters, budget, times = 1 }) => {
   let [printed, report] = ["", new Uint8Array()];
   const session = new Session((message) => {
     if (message.kind === "printed") printed += message.text;
     if (message.kind === "counted") report = message.report;
   });
-  const ending = await session.call({
+  let ending;
+  while (times--) ending = await session.call({
     wasm: fromBase64(wasm),
     plan,
     args: parseArguments(plan.entry?.params ?? [], texts, []),
-        counting: counters && { counters: fromBase64(counters), budget: budget ?? undefined },
+    counting: counters && { counters: fromBase64(counters), budget: budget ?? undefined },
   });
   return JSON.stringify({ ending, printed, report: toBase64(report) });
 };
@@ -151,14 +152,14 @@ class Engine:
         wasm = b64encode(project.bridge.take_attachment()).decode()
         return self._call(wasm=wasm, plan=plan, texts=texts)
 
-    def counted(self, project, call=None, texts=(), budget=None):
-        """The job, and the run's ending, output and report."""
+    def counted(self, project, call=None, texts=(), budget=None, times=1):
+        """The job, and the ending, output and report of the last of so many calls."""
         job, planned = project.begin(call)
         *libraries, wasm = planned["modules"]
         for library, copy in zip(planned["plan"]["libraries"], libraries, strict=True):
             library["wasm"] = copy
         fields = {"plan": planned["plan"], "counters": planned["counters"], "budget": budget}
-        return job, self._call(wasm=wasm, texts=texts, **fields)
+        return job, self._call(wasm=wasm, texts=texts, times=times, **fields)
 
     def _call(self, texts, **fields):
         return json.loads(self.page.evaluate("body => call(body)", {**fields, "texts": [*texts]}))

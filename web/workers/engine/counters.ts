@@ -40,7 +40,7 @@ export class Counters {
     this.exports = exports as unknown as Exports;
   }
 
-  /** Forgets what has been counted. No function of the program may be under way. */
+  /** Forgets what has been counted. */
   begin(budget = Number.POSITIVE_INFINITY): void {
     this.exports.clear();
     this.budget = budget;

@@ -132,6 +132,10 @@ class CodeWriter:
                 op = instr.op
                 if op in _CALLS:
                     caller = get_caller if op in _TAIL_CALLS else get_context
+                    if op.name == "switch":
+                        caller = _ZERO + self._access("i32.load", counters.RESUMER)
+                    elif _handles_switch(instr):
+                        out += _ZERO + get_context + self._access("i32.store", counters.RESUMER)
                     if added_params and self._calls_itself(position, instr):
                         out += get_context + caller * (added_params - 1)
                         out += _code(op.name, self.imported + self.moved[position])
@@ -193,6 +197,10 @@ class CodeWriter:
         signature = self._types[function.type].composite
         assert isinstance(signature, FuncType)
         return signature
+
+
+def _handles_switch(call: Instr) -> bool:
+    return Imm.HANDLERS in call.op.immediates and any(on.label is None for on in call.args[-1])
 
 
 def _counter(segment: int) -> int:

@@ -27,6 +27,8 @@ ENTER, TICK = 0, 1
 CALLER = 0
 """The address of the calling context. The callee puts `NO_CALLER` back, for a call by the host."""
 NO_CALLER = 1
+RESUMER = 24
+"""Holds the context that last set a handler for `switch`: the caller of what it starts."""
 
 _HOST_CALLER = 4  # the context that is waiting for the host, or the root
 _WEIGHTS, _SEGMENTS, _FIRST_CONTEXT, _FREE = 8, 12, 16, 20  # what `counters_module` fills in
@@ -163,17 +165,16 @@ _TEXT = f"""
   ;; The host is about to call in, and the last caller may have called an import.
   (func $reset (export "reset") (i32.store (i32.const {CALLER}) (i32.const {NO_CALLER})))
 
-  (func (export "clear") (local $record i32)
-    (memory.fill (i32.const {_EDGES}) (i32.const 0) (i32.const {RECORDS - _EDGES}))
-    (local.set $record (i32.const {RECORDS}))
-    (loop $records
-      (if (i32.lt_u (local.get $record) (i32.load (i32.const {_WEIGHTS}))) (then
-        (i64.store (local.get $record) (i64.const 0))
-        (local.set $record (i32.add (local.get $record) (i32.const {RECORD_BYTES})))
-        (br $records))))
-    (i32.store (i32.const {_FREE}) (i32.load (i32.const {_FIRST_CONTEXT})))
-    (global.set $contexts (i32.const 0))
-    (global.set $is_cut (i32.const 0))
+  ;; The contexts stay, since a paused continuation may hold some.
+  (func (export "clear") (local $at i32) (local $size i32)
+    (local.set $at (i32.load (i32.const {_FIRST_CONTEXT})))
+    (loop $contexts
+      (if (i32.lt_u (local.get $at) (i32.load (i32.const {_FREE}))) (then
+        (local.set $size (call $size (i32.load offset=4 (local.get $at))))
+        (memory.fill (i32.add (local.get $at) (i32.const {COUNTERS})) (i32.const 0)
+          (i32.sub (local.get $size) (i32.const {COUNTERS})))
+        (local.set $at (i32.add (local.get $at) (local.get $size)))
+        (br $contexts))))
     (call $reset))
 
   ;; Gives where the report begins and ends: a header, each segment's sum, and the contexts.
@@ -241,7 +242,7 @@ def counters_module(lengths: Lengths) -> bytes:
     for own in lengths:
         tables += struct.pack(f"<{len(own)}I", *own)
     free = (RECORDS + len(tables) + 7) // 8 * 8
-    head = struct.pack("<6I28xi", NO_CALLER, _ROOT, weights, segments, free, free, -1)
+    head = struct.pack("<7I24xi", NO_CALLER, _ROOT, weights, segments, free, free, _ROOT, -1)
     module = copy(_template())
     module.memories = [MemoryType(Limits((free >> 16) + 1))]
     module.datas = [Data(head, 0, _constant(0)), Data(bytes(tables), 0, _constant(RECORDS))]

@@ -43,7 +43,10 @@ class StepCounter:
             self._offsets[program.module] = first - len(program.module.imports_of("func"))
         for counts in self._instructions.values():
             counts[:] = [0] * len(counts)
-        self._root.callees, self._tallies, self._is_cut = {}, {}, False
+        for (
+            tally
+        ) in self._tallies.values():  # They stay, since a paused continuation may hold some.
+            tally.calls = tally.own = 0
         return Run(_CountingMachine(run.machine.store, run.machine.pending, self), run.types)
 
     def counts(self) -> Counts:

@@ -96,10 +96,10 @@ def summarise(programs: Sequence[Program], counts: Counts) -> Steps[Summary]:
 
 
 def _preorder(contexts: list[Context], within: list[int]) -> list[int]:
-    """The larger children first. A run that was stopped may have a context with no call yet."""
+    """The larger children first. Contexts that only earlier runs used are left out."""
     children: dict[int | None, list[int]] = {}
     for number in sorted(range(len(contexts)), key=lambda number: (within[number], -number)):
-        if contexts[number].calls:
+        if within[number]:
             children.setdefault(contexts[number].parent, []).append(number)
     order, pending = [], children.get(None, [])
     while pending:
