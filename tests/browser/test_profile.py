@@ -9,6 +9,7 @@ import waxpad
 from tests.browser.accessibility import serious_violations
 from tests.browser.playground import fragment, main_returning
 from tests.browser.test_budgets import steps
+from tests.debug.binaries import SOURCES, built
 from tests.lessons.reader import LESSONS, programs_of, tour
 
 EXAMPLES = LESSONS.with_name("examples")
@@ -40,11 +41,13 @@ _NOTE_REQUESTS = """() => {
     };
 }"""
 _NOTE_GAPS = """() => {
-    window.gaps = 0;
+    window.gaps = window.staleHeats = 0;
     new MutationObserver(() => {
+        if (document.querySelector(".profile-is-stale .profile-heat")) window.staleHeats++;
         const parts = [".profile-total", ".profile-table", ".profile-heat"];
         if (!parts.every(part => document.querySelector(part))) window.gaps++;
-    }).observe(document.querySelector(".panes"), {childList: true, subtree: true});
+    }).observe(document.querySelector(".panes"),
+        {childList: true, subtree: true, attributes: true});
 }"""
 
 
@@ -141,6 +144,7 @@ def test_it_follows_edits_with_no_gap_and_costs_nothing_once_it_is_hidden(view, 
     pad.put_cursor(3, 41).page.keyboard.insert_text(" + 1")
     assert view.total() == steps(edited, "main", 5) == sum(map(int, view.heat.all_text_contents()))
     assert pad.page.evaluate("gaps") == 0
+    assert pad.page.evaluate("staleHeats") > 0 == pad.page.locator(".profile-is-stale").count()
     pad.replace_text("fn (").wait()
     assert "once the error" in view.root.text_content() and view.heat.count() == 0
 
@@ -165,6 +169,27 @@ def test_it_serves_wat_lambda_and_binaries(view, pad):
     assert "pack" in pad.selected_row.text_content()
     view.open((EXAMPLES / "closures.lambda").read_text("utf-8"), dir="lambda")
     assert view.total() > 0 and view.heat.count() > 0 and view.table("Allocations")
+
+
+def test_a_binary_has_the_lines_of_the_source_beside_it(view, pad):
+    wasm, text = built("inlined.c", "-gdwarf-5", "-O2"), (SOURCES / "inlined.c").read_text()
+    pad.open_project({"a.wasm": wasm, "inlined.c": text}, view="profile", args="0")
+    lines = view.unfold("Busiest lines").table("Lines")
+    assert list(lines.values()) == [["2"], ["1"]]
+    view.press("return total / parts; inlined.c, line 2")
+    assert pad.selected_text() == "return total / parts;"
+    assert view.heat.all_text_contents() == ["2", "1"]
+    assert view.unrun.all_text_contents() == ["return share(12, parts) + 1;"]
+    # It may be shorter than the text that was compiled.
+    pad.open_project({"a.wasm": wasm, "inlined.c": "\nsecond"}, view="profile", args="3")
+    assert (view.total(), view.table("Lines")) == (6, {"second inlined.c, line 2": ["3"]})
+
+
+def test_a_script_that_is_stopped_claims_no_exact_count(view, pad):
+    files = {"main.js": "for (;;);", "lib.wax": main_returning("1")}
+    pad.open_project(files, view="profile").show_file("lib.wax")
+    assert view.said() == "No instruction had been reported when it was stopped."
+    assert view.unrun.count() == 0
 
 
 def test_it_serves_linked_modules_and_a_script(view, pad):
@@ -194,7 +219,7 @@ def test_a_run_that_traps_or_is_stopped_has_its_counts_so_far(view, pad):
     view.root.get_by_role("button", name="Count with no time limit").click()
     view.root.get_by_text(re.compile(r"Counting: \d")).wait_for()
     pad.stop_button.click()
-    assert view.said().endswith("in spin(1), until it was stopped")
+    assert view.said().endswith("instructions or more in spin(1), until it was stopped")
     assert view.total() > 0
 
 
@@ -212,9 +237,20 @@ def test_a_pin_shows_what_an_edit_and_binaryen_change_and_goes_with_its_program(
     assert view.press("Pin").open(main_returning("1")).said() == "2 instructions in main()"
 
 
+def test_functions_of_one_name_are_told_apart(view, pad):
+    text = """(func $a (@name "twin") nop nop nop nop) (func $b (@name "twin") call $leaf)
+      (func $leaf) (func $main (export "main") call $a call $b)"""
+    view.open(text, dir="wat").press("Pin")
+    pad.replace_text(text + " ").wait()
+    assert "the same as the pinned" in view.said().lower()
+    assert view.root.locator(".profile-was").count() == 0
+    view.flames.get_by_role("treeitem").nth(2).click()
+    assert view.frames() == ["main", "twin", "leaf"]
+
+
 def test_the_lesson_plots_linear_beside_exponential(view, pad):
     pad.follow("#lesson=cost")
-    view.unfold("Growth").press("Pin")
+    view.press("Pin").unfold("Growth")
     pad.page.get_by_role("button", name="by_loop(20)").click()
     assert "\u00d7 fewer than the pinned" in view.said()
     plotted = view.table("Instructions by n")
@@ -234,10 +270,12 @@ def test_the_pinned_curve_is_of_the_text_that_was_pinned_and_an_endless_one_ends
     assert re.search(remark, view.root.text_content())
 
 
-@pytest.mark.parametrize("width", [1440, 1366, 1280, 1024, 390, 360, 320])
+@pytest.mark.parametrize("width", [1440, 1366, 1280, 1024, 412, 390, 360, 320])
 def test_all_the_tabs_of_the_module_are_in_sight(pad, width):
     pad.page.set_viewport_size({"width": width, "height": 800})
     for link in (fragment(BOXES), "#lesson=ocaml-closures"):
         tabs = pad.follow(link).page.get_by_role("tablist", name="Module")
         assert tabs.evaluate("tabs => tabs.scrollWidth - tabs.clientWidth") == 0
         assert tabs.evaluate("tabs => tabs.parentNode.offsetHeight") < 50
+        if width < 500:
+            assert pad.page.locator(".pane-source > .pane-header").bounding_box()["height"] < 50

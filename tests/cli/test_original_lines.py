@@ -33,3 +33,13 @@ def test_a_map_is_found_beside_the_binary_and_nowhere_else(waxpad):
     assert "  in half, at build/a.wasm:0x" in waxpad("run build/a.wasm 0").err
     Path("other.map").rename("build/other.map")
     assert waxpad("run build/a.wasm 0").err.endswith("  in half, at src/half.wax:3:5\n")
+
+
+def test_a_profile_has_the_lines_of_the_dwarf_or_the_map(waxpad):
+    err = waxpad("run --profile a.wasm 3", a_wasm=built("inlined.c", "-gdwarf-5", "-O2")).err
+    source = SOURCES / "inlined.c"
+    rows = [f"3  50.0%  {source}:2", f"2  33.3%  {source}:5", f"1  16.7%  {source}:4"]
+    assert [row.strip() for row in err.splitlines()[-3:]] == rows
+    wasm, data, _ = mapped()
+    Path("b.wasm.map").write_bytes(data)
+    assert "%  src/half.wax:3\n" in waxpad("run --profile b.wasm 2", b_wasm=wasm).err

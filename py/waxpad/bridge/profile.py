@@ -4,6 +4,7 @@ A job is a document with an id that the page chose, so the interpreter's request
 serve it like any other.
 """
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import TypedDict
@@ -21,6 +22,7 @@ from waxpad.running.plan import Plan, plan_call
 from waxpad.running.profile.copies import CountingCopies, counting_copies
 from waxpad.running.profile.counters import read_reports
 from waxpad.running.profile.counts import Uncountable
+from waxpad.running.profile.originals import original_lines
 from waxpad.running.profile.summary import CallFrame, Summary, summarise
 from waxpad.running.program import Program
 from waxpad.steps import Steps, measured
@@ -47,6 +49,13 @@ class ProfiledFile(TypedDict):
     unrun: list[PageSpan]
 
 
+class OriginalFile(TypedDict):
+    """A file of the project that a binary was compiled from."""
+
+    name: str
+    lines: list[tuple[int, int]]
+
+
 class ProfiledPart(TypedDict):
     document: str
     name: str
@@ -69,6 +78,7 @@ class Allocation(ProfiledPart):
 class Profile(TypedDict):
     total: int
     files: list[ProfiledFile]
+    originals: list[OriginalFile]
     functions: list[ProfiledFunction]  # those that were called, the costliest first
     uncalled: int
     tree: list[CallFrame]  # in preorder
@@ -177,6 +187,8 @@ def _plan(
         if data is not None:
             document = _unchanging(document)
             document.set_snapshot((yield from measured(optimised_snapshot(data), lambda _: 0)))
+            if document.program:
+                document.program.files = {}  # A map of the module would give wrong lines.
         if (members := document.members) is None:
             raise Uncountable("The program has errors.")
         job.linked = members
@@ -211,10 +223,29 @@ def _profile(job: _Job, reports: bytes | None) -> Steps[Profile]:
     else:
         assert job.copies
         counts = yield from read_reports(reports, job.copies.lengths)
-    return _for_page((yield from summarise(list(job.owners), counts)), job.owners)
+    summary = yield from summarise(list(job.owners), counts)
+    return _for_page(summary, (yield from _originals(summary)), job.owners)
 
 
-def _for_page(summary: Summary, owners: Mapping[Program, Document]) -> Profile:
+def _originals(summary: Summary) -> Steps[list[OriginalFile]]:
+    by_name: dict[str, Counter[int]] = {}
+    for program, _, _ in summary.sources:
+        if not program.files or not (debug := program.debug):
+            continue
+        for name in program.files:
+            if not (path := debug.path_of(name)):
+                continue
+            costs = [f for f in summary.functions if f.place.number in debug.functions_of(path)]
+            taken = yield from original_lines(program, costs)
+            lines = by_name.setdefault(name, Counter())
+            lines.update(dict.fromkeys(debug.lines_with_code(path), 0))
+            lines.update(taken.get(path))
+    return [{"name": name, "lines": sorted(lines.items())} for name, lines in by_name.items()]
+
+
+def _for_page(
+    summary: Summary, originals: list[OriginalFile], owners: Mapping[Program, Document]
+) -> Profile:
     lines = {program: Lines(program.text) for program in owners}
 
     def part(program: Program, name: str, place: Place) -> ProfiledPart:
@@ -238,6 +269,7 @@ def _for_page(summary: Summary, owners: Mapping[Program, Document]) -> Profile:
             }
             for program, by_line, unrun in summary.sources
         ],
+        "originals": originals,
         "functions": [
             {**part(program, name, place), "calls": calls, "own": own, "total": total, "counts": n}
             for program, name, place, calls, own, total, n in summary.functions

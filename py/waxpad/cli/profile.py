@@ -9,6 +9,7 @@ from waxpad.base.spans import Lines
 from waxpad.machine import Run
 from waxpad.running.linkage import Member
 from waxpad.running.profile.counts import MAX_CONTEXTS
+from waxpad.running.profile.originals import original_lines
 from waxpad.running.profile.stepped import StepCounter
 from waxpad.running.profile.summary import Summary, summarise
 from waxpad.running.program import Program
@@ -64,6 +65,8 @@ def _costliest_lines(summary: Summary) -> list[tuple[int, str]]:
             for line, count in by_line
             if count
         ]
+        for path, taken in finish(original_lines(program, summary.functions)).items():
+            found += [(count, f"{path}:{line}") for line, count in sorted(taken.items())]
     return sorted(found, key=lambda each: -each[0])
 
 

@@ -55,6 +55,7 @@ def _run(options: Namespace, afterwards: ExitStack) -> int:
             if options.profile:
                 from waxpad.cli.profile import profiled
 
+                _open_maps(linked, source.path)
                 # OCaml's lines would be those of a dump that the user has not seen.
                 counted = profiled(run, linked.members, has_lines=not source.is_ocaml)
                 run = afterwards.enter_context(counted)
@@ -67,9 +68,7 @@ def _run(options: Namespace, afterwards: ExitStack) -> int:
     except Exit as exited:
         return exited.status
     except Trap as trap:
-        for program in linked.snapshots:
-            if program.is_binary and source.path != STANDARD_STREAM:
-                program.files = _maps_beside(program)
+        _open_maps(linked, source.path)
         print(*map(visible, _account(trap, linked, source.is_ocaml)), sep="\n", file=sys.stderr)
         return TRAPPED
     for result in results:
@@ -88,6 +87,12 @@ def _flushed_if_stopped(instance: Instance) -> Iterator[None]:
         with suppress(CallError, Trap):
             instance.call("flush_after_trap")
         raise
+
+
+def _open_maps(linked: Linked, path: str) -> None:
+    for program in linked.snapshots:
+        if program.is_binary and path != STANDARD_STREAM:
+            program.files = _maps_beside(program)
 
 
 def _maps_beside(program: Program) -> dict[str, bytes]:

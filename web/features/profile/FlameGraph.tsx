@@ -4,16 +4,17 @@ import { counted as inWords } from "../../ui/format";
 import type { Profile } from "../../workers/protocols/requests.generated";
 import { exact, heatOf, percentage } from "./figures";
 import { type Flame, layOut, pathTo } from "./flames";
-import { goToPart, PartName } from "./Part";
+import { goToPart, keysOf, PartName } from "./Part";
 
 /** Each function stands under its caller, as wide as its share of the instructions. */
 export function FlameGraph({ profile }: { profile: Profile }) {
   const { tree, functions, total } = profile;
   const functionOf = (frame: number) => functions[tree[frame].function];
-  const namesTo = (frame: number) => pathTo(tree, frame).map((at) => functionOf(at).name);
+  const keys = useMemo(() => keysOf(profile, functions), [profile]);
+  const namesTo = (frame: number) => pathTo(tree, frame).map((at) => keys[tree[at].function]);
   // The choice goes by names, so that it outlasts an edit.
   const [chosen, setChosen] = useState<string[]>([]);
-  const zoom = useMemo(() => find(profile, chosen), [profile, chosen]);
+  const zoom = useMemo(() => find(tree, keys, chosen), [profile, chosen]);
   const flames = useMemo(() => layOut(tree, zoom), [tree, zoom]);
   const [moved, setMoved] = useState<number | null>(null);
   const active = flames.find(({ frame }) => frame === (moved ?? zoom)) ?? flames.at(0);
@@ -97,10 +98,10 @@ export function FlameGraph({ profile }: { profile: Profile }) {
 }
 
 /** The frame that these calls lead to, if there is one. */
-function find({ tree, functions }: Profile, names: string[]): number | null {
+function find(tree: Profile["tree"], keys: string[], names: string[]): number | null {
   let found: number | null = null;
   for (const name of names) {
-    found = tree.findIndex((one) => one.parent === found && functions[one.function].name === name);
+    found = tree.findIndex((one) => one.parent === found && keys[one.function] === name);
     if (found < 0) return null;
   }
   return found;

@@ -4,15 +4,34 @@ import { moduleView } from "../../core/page/registries";
 import { selectSource } from "../../core/project/commands";
 import { documentWith } from "../../core/project/state";
 import { Button } from "../../ui/Button";
-import type { PageSpan, Place } from "../../workers/protocols/requests.generated";
+import type { PageSpan, Place, Profile } from "../../workers/protocols/requests.generated";
 import { counted, isCurrent } from "./controller";
 
-/** A function, a type or a line of one of the project's modules. */
+/** A function, a type or a line of one of the project's files. */
 export interface Part {
   document: string;
   name: string;
   span: PageSpan | null;
   place?: Place;
+}
+
+export type PlacedPart = Required<Part>;
+
+/** Names that outlast an edit. Parts of one name, as Rust's generics are, go by their order. */
+export function keysOf({ files }: Profile, parts: PlacedPart[]): string[] {
+  const keys: string[] = [];
+  const seen = new Map<string, number>();
+  for (const [at, part] of [...parts.entries()].sort(([, a], [, b]) => a.place[1] - b.place[1])) {
+    const name = JSON.stringify([fileOf(files, part), part.name]);
+    seen.set(name, (seen.get(name) ?? 0) + 1);
+    keys[at] = name + seen.get(name);
+  }
+  return keys;
+}
+
+/** The name of the part's file, where there are several. */
+export function fileOf(files: Profile["files"], part: Part): string | undefined {
+  return files.length > 1 ? files.find((file) => file.document === part.document)?.name : undefined;
 }
 
 /** Binaryen's functions and types are not those of the source. */
@@ -51,13 +70,15 @@ export function PartName({ part, children }: { part: Part; children?: ComponentC
       <Button class="plain" title={`Go to ${part.name}`} onClick={() => goTo(part)}>
         {label}
       </Button>
-      <Button
-        class="quiet small"
-        icon="list"
-        title="Show it in the Wasm tree"
-        aria-label={`Show ${part.name} in the Wasm tree`}
-        onClick={() => showInTree(part)}
-      />
+      {documentWith(part.document)?.isModule && (
+        <Button
+          class="quiet small"
+          icon="list"
+          title="Show it in the Wasm tree"
+          aria-label={`Show ${part.name} in the Wasm tree`}
+          onClick={() => showInTree(part)}
+        />
+      )}
     </span>
   );
 }

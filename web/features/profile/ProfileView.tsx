@@ -92,9 +92,9 @@ function Details({ now, profile }: { now: Counted; profile: Profile }) {
           <Growth now={now} pinned={other} />
         </Folded>
       )}
-      {profile.files.some(({ lines }) => lines.length > 0) && (
+      {now.listings.some(({ lines }) => lines.length > 0) && (
         <Folded title="Busiest lines" isOpen={showsLines}>
-          <Lines profile={profile} texts={now.texts} />
+          <Lines listings={now.listings} total={profile.total} />
         </Folded>
       )}
     </div>

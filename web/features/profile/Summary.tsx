@@ -3,12 +3,10 @@ import { recipe } from "../../core/optimiser/recipe";
 import { runNow } from "../../core/run/controller";
 import { isKeeping } from "../../core/run/state";
 import { Button } from "../../ui/Button";
-import { type Counted, isCurrent } from "./controller";
+import { type Counted, isCurrent, isCut } from "./controller";
 import { change, exact } from "./figures";
 import { type Pinned, pin, pinned, unpin } from "./pin";
 import { describeCall, describeRecipe, isOptimised } from "./subject";
-
-const isCut = ({ outcome }: Counted) => outcome === "stopped" || outcome === "timed-out";
 
 /** The total, and how it compares with the pinned one. */
 export function Summary({ now }: { now: Counted }) {
@@ -20,6 +18,7 @@ export function Summary({ now }: { now: Counted }) {
         {profile && (
           <p class="profile-total">
             <b>{exact(profile.total)}</b> instruction{profile.total !== 1 && "s"}
+            {isCut(now) && " or more"}
           </p>
         )}
         <p class="remark">
@@ -29,8 +28,10 @@ export function Summary({ now }: { now: Counted }) {
               {describeEnding(now)}
               {isKeeping.value && ", on a fresh instance"}
             </>
+          ) : isCut(now) ? (
+            "No instruction had been reported when it was stopped."
           ) : (
-            now.reason || "It was stopped before it began."
+            now.reason
           )}
         </p>
       </div>

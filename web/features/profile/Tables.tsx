@@ -3,9 +3,9 @@ import { useState } from "preact/hooks";
 import { Button } from "../../ui/Button";
 import { counted as inWords } from "../../ui/format";
 import type { Profile } from "../../workers/protocols/requests.generated";
-import type { Counted } from "./controller";
 import { compact, exact } from "./figures";
-import { type Part, PartName } from "./Part";
+import { codeOn, type Listing } from "./listings";
+import { fileOf, keysOf, type Part, PartName, type PlacedPart } from "./Part";
 
 const FIRST_ROWS = 8;
 const MORE_ROWS = 100;
@@ -28,19 +28,27 @@ interface Props {
   pinned?: Profile;
 }
 
-/** The name of the part's file, where there are several. */
-function fileOf({ files }: Profile, part: Part): string | undefined {
-  return files.length > 1 ? files.find((file) => file.document === part.document)?.name : undefined;
-}
-
-function rowOf(profile: Profile, part: Part, counts: number[], share: number): Row {
-  const remark = fileOf(profile, part);
-  return { key: JSON.stringify([remark, part.name]), part, remark, counts, share };
+/** The bar under a name is its share of the column `barred`. */
+function rowsFor<P extends PlacedPart>(
+  profile: Profile,
+  parts: P[],
+  countsOf: (part: P) => number[],
+  barred: number,
+): Row[] {
+  const [keys, counts] = [keysOf(profile, parts), parts.map(countsOf)];
+  const whole = counts.reduce((sum, row) => sum + row[barred], 0);
+  return parts.map((part, at) => ({
+    key: keys[at],
+    part,
+    remark: fileOf(profile.files, part),
+    counts: counts[at],
+    share: counts[at][barred] / whole,
+  }));
 }
 
 export function Functions({ profile, pinned }: Props) {
   const rowsOf = (of: Profile) =>
-    of.functions.map((one) => rowOf(of, one, [one.calls, one.own, one.total], one.own / of.total));
+    rowsFor(of, of.functions, ({ calls, own, total }) => [calls, own, total], 1);
   return (
     <Table
       name="Functions"
@@ -64,10 +72,7 @@ export function Functions({ profile, pinned }: Props) {
 }
 
 export function Allocations({ profile, pinned }: Props) {
-  const rowsOf = (of: Profile) => {
-    const all = of.allocations.reduce((sum, { count }) => sum + count, 0);
-    return of.allocations.map((one) => rowOf(of, one, [one.count], one.count / all));
-  };
+  const rowsOf = (of: Profile) => rowsFor(of, of.allocations, ({ count }) => [count], 0);
   return (
     <Table
       name="Allocations"
@@ -79,28 +84,27 @@ export function Allocations({ profile, pinned }: Props) {
 }
 
 /** What the margin shows, for the keyboard and a screen reader, with the busiest first. */
-export function Lines({ profile, texts }: { profile: Profile; texts: Counted["texts"] }) {
-  const rows = profile.files.flatMap(({ document, name: file, lines }) =>
+export function Lines({ listings, total }: { listings: Listing[]; total: number }) {
+  const rows = listings.flatMap(({ document, name: file, lines, text }) =>
     lines.flatMap(([number, count]): Row | [] => {
-      const line = count > 0 && texts.get(document)?.line(number);
-      if (!line) return [];
-      const code = line.text.trimStart();
-      const span = { from: line.to - code.length, to: line.to };
+      if (count === 0) return [];
+      const span = codeOn(text, number);
+      const code = text.sliceString(span.from, span.to);
       const part = { document, name: code.slice(0, LONGEST_LINE), span };
-      const remark = `${profile.files.length > 1 ? `${file}, ` : ""}line ${number}`;
-      return { key: remark, part, remark, counts: [count], share: count / profile.total };
+      const remark = `${listings.length > 1 ? `${file}, ` : ""}line ${number}`;
+      return { key: remark, part, remark, counts: [count], share: count / total };
     }),
   );
   rows.sort((a, b) => b.counts[0] - a.counts[0]);
   return (
     <Table name="Lines" columns={[["Code"], ["Instructions"]]} rows={rows}>
-      {profile.files.map(({ name, lines }) => {
+      {listings.map(({ name, lines }) => {
         const unrun = lines.flatMap(([number, count]) => (count === 0 ? number : []));
         const more = unrun.length - MOST_UNRUN_NAMED;
         return (
           unrun.length > 0 && (
             <span key={name}>
-              Never ran{profile.files.length > 1 && ` in ${name}`}: line{unrun.length > 1 && "s"}{" "}
+              Never ran{listings.length > 1 && ` in ${name}`}: line{unrun.length > 1 && "s"}{" "}
               {unrun.slice(0, MOST_UNRUN_NAMED).join(", ")}
               {more > 0 && ` and ${exact(more)} more`}.
             </span>

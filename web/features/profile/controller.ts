@@ -1,12 +1,11 @@
 /** Keeps the profile up to date, for as long as the view is showing. */
 
-import type { Text } from "@codemirror/state";
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { currentReports } from "../../core/compiler/state";
 import { AUTOMATIC_RUN_MS } from "../../core/limits";
 import { stopBinaryen } from "../../core/optimiser/client";
 import { whileWorking } from "../../core/page/work";
-import { modules, project } from "../../core/project/state";
+import { project } from "../../core/project/state";
 import {
   type CallToProfile,
   openScript,
@@ -17,6 +16,7 @@ import {
 } from "../../core/run/profile";
 import { type Call, lastPress } from "../../core/run/state";
 import { compact } from "./figures";
+import { type Listing, listingsOfNow } from "./listings";
 import { optimise, shownOutcome, type Wanted, wanted } from "./subject";
 
 /** Quicker work ends without its progress ever having been seen. */
@@ -24,11 +24,13 @@ const QUIET_MS = 300;
 
 export interface Counted extends Pick<Profiled, "outcome" | "reason" | "profile"> {
   of: Wanted;
-  /** What the lines and spans belong to, by the document's id. */
-  texts: Map<string, Text>;
+  listings: Listing[];
   /** Binaryen's output, if that is what ran. */
   binary?: Uint8Array;
 }
+
+export const isCut = ({ outcome }: Pick<Counted, "outcome">) =>
+  outcome === "stopped" || outcome === "timed-out";
 
 /** The profile that is on screen. It stays, stale, until the next is ready. */
 export const counted = signal<Counted | null>(null);
@@ -101,12 +103,14 @@ function begin(of: Wanted, hasLimit: boolean): void {
   };
   underWay = mine;
   whileWorking(over.promise);
-  const texts = new Map(modules.peek().map(({ id, text }) => [id, text.peek()]));
+  const listingsOf = listingsOfNow();
   const limitMs = hasLimit ? AUTOMATIC_RUN_MS : undefined;
   count(of, stopper.signal, limitMs, report).then((found) =>
     batch(() => {
       if (underWay !== mine) return;
-      counted.value = { ...found, of, texts };
+      // Counts come in reports, so a run that was cut short may have done more than they say.
+      const profile = isCut(found) && found.profile?.total === 0 ? null : found.profile;
+      counted.value = { ...found, of, profile, listings: profile ? listingsOf(profile) : [] };
       mine.abandon();
     }),
   );
@@ -117,7 +121,7 @@ async function count(
   signal: AbortSignal,
   limitMs: number | undefined,
   report: (label: string, fraction?: number) => void,
-): Promise<Omit<Counted, "of" | "texts">> {
+): Promise<Omit<Counted, "of" | "listings">> {
   const options: ProfileOptions = {
     signal,
     limitMs,

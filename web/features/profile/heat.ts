@@ -1,15 +1,15 @@
 /** In the editor: each line's count in the margin, and the code that never ran, dimmed. */
 
 import { RangeSet, type Text } from "@codemirror/state";
-import { Decoration, GutterMarker, gutter } from "@codemirror/view";
-import { signal } from "@preact/signals";
+import { Decoration, EditorView, GutterMarker, gutter } from "@codemirror/view";
+import { computed, signal } from "@preact/signals";
 import { extendEditor } from "../../core/project/editor";
 import { following, reactive } from "../../core/project/reactive";
 import { binary, isModuleShown, isTestScript, shownDocument } from "../../core/project/state";
 import { decorationField, settableField } from "../../ui/codemirror";
 import { counted as inWords } from "../../ui/format";
 import type { ProfiledFile } from "../../workers/protocols/requests.generated";
-import { counted } from "./controller";
+import { counted, isCurrent } from "./controller";
 import { compact, heatOf } from "./figures";
 
 class Heat extends GutterMarker {
@@ -47,17 +47,19 @@ const [heat, setHeat] = settableField<RangeSet<Heat>>(RangeSet.empty, (shown, { 
 );
 const [unrunCode, setUnrun] = decorationField();
 const dimmed = Decoration.mark({ class: "profile-unrun" });
+const stale = EditorView.editorAttributes.of({ class: "profile-is-stale" });
 
 const marks = [
   heat,
   unrunCode,
+  reactive(() => (isCurrent.value ? [] : stale)),
   gutter({ class: "profile-gutter", markers: ({ state }) => state.field(heat) }),
   following(
     () => [counted.value, shownDocument.value.id] as const,
     ([now, id], { state }) => {
-      const file = now?.profile?.files.find(({ document }) => document === id);
+      const file = now?.listings.find(({ document }) => document === id);
       // The marks of an earlier text have moved with the edits, and stay until the next come.
-      if (file && now?.texts.get(id) !== state.doc) return null;
+      if (file && file.text !== state.doc) return null;
       const spans = file?.unrun.filter(({ from, to }) => from < to) ?? [];
       const unrun = spans.map(({ from, to }) => dimmed.range(from, to));
       const lines = heatOfLines(state.doc, file?.lines ?? []);
@@ -67,8 +69,12 @@ const marks = [
 ];
 
 const isMarking = signal(false);
-const hasLines = () => isModuleShown.value && !binary.value && !isTestScript.value;
-extendEditor(reactive(() => (isMarking.value && hasLines() ? marks : [])));
+const hasLines = computed(() =>
+  isModuleShown.value
+    ? !binary.value && !isTestScript.value
+    : counted.value?.listings.some(({ document }) => document === shownDocument.value.id),
+);
+extendEditor(reactive(() => (isMarking.value && hasLines.value ? marks : [])));
 
 /** Gives the function that takes the marks away again. */
 export function startMarking(): () => void {

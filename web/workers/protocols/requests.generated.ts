@@ -784,6 +784,11 @@ export interface Original {
   size: number;
 }
 
+export interface OriginalFile {
+  name: string;
+  lines: ([number, number])[];
+}
+
 export interface OriginalLine {
   path: string;
   line: number;
@@ -991,6 +996,7 @@ export interface ProblemNote {
 export interface Profile {
   total: number;
   files: ProfiledFile[];
+  originals: OriginalFile[];
   functions: ProfiledFunction[];
   uncalled: number;
   tree: CallFrame[];

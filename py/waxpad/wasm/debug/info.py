@@ -53,6 +53,7 @@ class DebugInfo:
         self._beginnings = lru_cache(_KEPT_FUNCTIONS)(self._find_beginnings)
         self._path_of = cache(self._find_path)
         self._source = cache(self._find_source)
+        self._functions_of = cache(self._find_functions)
         self._offsets_by_line = cache(self._find_offsets_by_line)
 
     def line_at(self, place: Place) -> SourceLine | None:
@@ -82,6 +83,10 @@ class DebugInfo:
     def lines_with_code(self, path: str) -> list[int]:
         """The lines of a file that `places_of` has places for, in order."""
         return sorted(self._offsets_by_line(path))
+
+    def functions_of(self, path: str) -> set[int]:
+        """Those that have code from a file."""
+        return self._functions_of(path)
 
     def places_of(self, path: str, line: int) -> list[Place]:
         """Where a line begins. A function's first line begins where its prologue ends."""
@@ -165,17 +170,19 @@ class DebugInfo:
         found.pop(len(offsets), None)
         return found
 
+    def _find_functions(self, path: str) -> set[int]:
+        starts = [body.start for body in self._sections.bodies]
+        return {
+            bisect_right(starts, at) - 1 + self._imported for at in self._table.offsets_of(path)
+        }
+
     def _find_offsets_by_line(self, path: str) -> dict[int, list[tuple[int, int]]]:
-        bodies, found = self._sections.bodies, dict[int, list[tuple[int, int]]]()
-        starts = [body.start for body in bodies]
-        for defined in sorted(
-            {bisect_right(starts, at) - 1 for at in self._table.offsets_of(path)}
-        ):
-            if defined >= 0:
-                rows = self._table.rows(bodies[defined].start, bodies[defined].end)
-                for offset, source in _beginnings(rows):
+        found: dict[int, list[tuple[int, int]]] = {}
+        for function in sorted(self.functions_of(path)):
+            if body := self._body(function):
+                for offset, source in _beginnings(self._table.rows(body.start, body.end)):
                     if source.path == path:
-                        found.setdefault(source.line, []).append((defined + self._imported, offset))
+                        found.setdefault(source.line, []).append((function, offset))
         return found
 
     def _find_path(self, file: str) -> str | None:
