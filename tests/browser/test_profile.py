@@ -221,6 +221,15 @@ def test_a_run_that_traps_or_is_stopped_has_its_counts_so_far(view, pad):
     pad.stop_button.click()
     assert view.said().endswith("instructions or more in spin(1), until it was stopped")
     assert view.total() > 0
+    view.press("Pin").pad.replace_text("#[export] fn spin(n: i32) {}")
+    assert re.search(r"Pinned: [\d,]+ or more in spin", view.said())
+
+
+def test_an_exit_is_no_trap(view):
+    text = """(import "wasi_snapshot_preview1" "proc_exit" (func $exit (param i32)))
+      (func (export "_start") (call $exit (i32.const 3)))"""
+    said = view.open(text, dir="wat").said()
+    assert said == "2 instructions in _start(), which ended with exit status 3"
 
 
 def test_a_pin_shows_what_an_edit_and_binaryen_change_and_goes_with_its_program(view, pad):

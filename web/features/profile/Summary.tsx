@@ -70,6 +70,7 @@ function describeEnding({ outcome, reason }: Counted): string {
   if (outcome === "returned") return "";
   if (outcome === "stopped") return ", until it was stopped";
   if (outcome === "timed-out") return `, until it was stopped after ${AUTOMATIC_RUN_MS / 1000} s`;
+  if (reason.startsWith("exit status")) return `, which ended with ${reason}`;
   return `, until it ${outcome === "trapped" ? "trapped" : "failed"}: ${reason}`;
 }
 
@@ -90,7 +91,8 @@ function Comparison({ now, kept }: { now: Counted; kept: Pinned }) {
             </>
           )}
           {isComparable ? "the pinned " : "Pinned: "}
-          <b>{exact(before)}</b> in <Call {...kept} />
+          <b>{exact(before)}</b>
+          {isCut(kept) && " or more"} in <Call {...kept} />
           {describeEnding(kept)}
         </p>
       )}
