@@ -91,11 +91,19 @@ def test_arguments_and_environment(source):
         "match Hashtbl.hash 1 with 0 -> ()",
         "raise Stack_overflow",
         "raise Exit",
+        "Fun.protect ~finally:(fun () -> assert false) ignore",
         r"""let exception E of string * float * int * unit ref in
             raise (E ("é\"\\\n\b'\127", 1e3, min_int, ref ()))""",
     ],
 )
 def test_an_uncaught_exception_in_a_program_that_is_linked_with_printexc(source, failing):
     path = source(f"let () = print_int (Fun.flip ( - ) 1 2); {failing}")
+    wasm = waxpad.convert(pruned(whole_program([path])), source="lambda")
+    assert wasm_on_wasmtime(wasm) == on_ocamlrun(path)
+
+
+@pytest.mark.parametrize("first", ["()", "Gc.full_major ()"])
+def test_an_uncaught_exception_in_a_program_that_calls_no_code_of_the_library(source, first):
+    path = source(f"let () = {first}; assert false")
     wasm = waxpad.convert(pruned(whole_program([path])), source="lambda")
     assert wasm_on_wasmtime(wasm) == on_ocamlrun(path)

@@ -10,9 +10,10 @@ import pytest
 import waxpad
 from tests.ocaml.corpus import FOLDER
 from tests.ocaml.engines import on_interpreter
-from tests.ocaml.oracle import need_ocaml, on_ocamlrun, switches_stacks
+from tests.ocaml.oracle import need_ocaml, on_ocamlrun, switches_stacks, use_oldest_ocaml
 from tests.ocaml.test_programs import complaints
 from waxpad.machine import limits
+from waxpad.ocaml import translate
 from waxpad.ocaml.toolchain import whole_program
 
 LONG = FOLDER / "long_effects.ml"
@@ -40,6 +41,11 @@ RUN = """async (bytes) => {
 }"""
 
 
+def dumped_alone(path):
+    command = ["ocamlc", "-dlambda", "-c", path.name]
+    return subprocess.check_output(command, cwd=path.parent, stderr=subprocess.STDOUT, text=True)
+
+
 @pytest.fixture
 def lone_dump(tmp_path):
     if need_ocaml() < (5, 3):
@@ -47,8 +53,7 @@ def lone_dump(tmp_path):
 
     def dump(path, rounds="1_000_000"):
         (tmp_path / path.name).write_text(path.read_text().replace("1_000_000", rounds))
-        command = ["ocamlc", "-dlambda", "-c", path.name]
-        return subprocess.check_output(command, cwd=tmp_path, stderr=subprocess.STDOUT, text=True)
+        return dumped_alone(tmp_path / path.name)
 
     return dump
 
@@ -68,6 +73,33 @@ def test_a_lone_dump_prints_what_ocaml_does(name, lone_dump):
     assert on_interpreter(dump) == (expected.out + expected.err, expected.status != 0)
     wax = waxpad.convert(dump, source="lambda", target="wax")
     assert switches_stacks(wax) == name.startswith("effect")
+
+
+@pytest.mark.parametrize("is_oldest", [False, True])
+def test_a_lone_dump_tells_a_value_that_is_being_forced_as_its_ocaml_does(
+    is_oldest, tmp_path, monkeypatch
+):
+    use_oldest_ocaml(monkeypatch) if is_oldest else need_ocaml()
+    path = tmp_path / "prog.ml"
+    path.write_text("""let is_val = Lazy.is_val
+        let show v = print_string (string_of_bool (is_val v))
+        let rec v : unit Lazy.t = lazy (show v; Lazy.force v)
+        let () = show v; try Lazy.force v with Lazy.Undefined -> show v""")
+    assert on_interpreter(dumped_alone(path)) == (on_ocamlrun(path).out, False)
+
+
+@pytest.mark.parametrize(
+    "body", ["Effect.perform x", "Effect.Deep.continue x ()", "Domain.spawn x"]
+)
+def test_an_uncalled_function_does_not_make_a_program_switch_stacks(body, tmp_path, lone_dump):
+    path = tmp_path / "prog.ml"
+    for dump_of in [lambda path: whole_program([path])] + [lone_dump] * ("Effect" in body):
+        path.write_text(f"let spare x = {body}")
+        assert switches_stacks(translate(dump_of(path)).wax), "it is all that there is to see"
+        path.write_text(f"let spare x = {body} let () = print_int 1")
+        wax = translate(dump_of(path)).wax
+        assert "`spare` is left out, since nothing calls it. It needs stack switching." in wax
+        assert not switches_stacks(wax)
 
 
 def test_a_loop_of_effects_keeps_the_stack_flat(lone_dump, monkeypatch):

@@ -1,6 +1,7 @@
 """How a dump's effects, lazy values and atomics reach effects.wax, lazy.wax and domains.wax."""
 
 from waxpad.ocaml import code as c
+from waxpad.ocaml import domains
 from waxpad.ocaml import terms as t
 from waxpad.ocaml.code import Snippet
 
@@ -49,7 +50,8 @@ _STAND_INS = {
 
 
 def stand_in(term: t.Global) -> str | None:
-    return None if term.index is None else _STAND_INS.get(term.name, {}).get(term.index)
+    name = None if term.index is None else _STAND_INS.get(term.name, {}).get(term.index)
+    return "lazy_is_val_before_5" if name == "lazy_is_val" and term.is_before_5 else name
 
 
 def member(term: t.Term) -> t.Global | None:
@@ -72,6 +74,11 @@ def suspends(term: t.Term) -> bool:
 def switches_stacks(term: t.Term) -> bool:
     """In tail position this must be a tail call, or a loop of effects would fill the stack."""
     return isinstance(term, t.Primitive) and term.name in _SWITCHES
+
+
+def needs_switching(term: t.Term) -> bool:
+    names = ("perform", domains.SPAWN, *_SWITCHES, *_GIVE_FIBERS)
+    return isinstance(term, t.Primitive) and term.name in names
 
 
 def gives_fiber(term: t.Term) -> bool:

@@ -271,7 +271,8 @@ class _Builder:
         module = arguments[0] if arguments else None
         if isinstance(module, t.Global) and module.index is None and not module.is_predefined:
             if name.startswith("field_") and len(arguments) == 1:
-                return self.placed(t.Global(module.name, index))
+                is_old = head.strip() == "field"
+                return self.placed(t.Global(module.name, index, is_before_5=is_old))
             if name == "setfield_ptr(root-init)" and len(arguments) == 2:
                 module.index = index
                 return self.placed(t.Publish(module, arguments[1]))

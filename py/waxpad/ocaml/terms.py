@@ -112,6 +112,7 @@ class Global(Term):
     name: str
     index: int | None = None
     is_predefined: bool = False
+    is_before_5: bool = False  # whether OCaml 4 wrote it
     is_published: bool = False  # a value of the dumped module itself, which `variable` then holds
     variable: Variable | None = None
 

@@ -20,6 +20,8 @@ __all__ = ["Program", "linked", "pruned"]
 
 _FRAMES_PER_LEVEL = 8
 _PRINTEXC = "Stdlib__Printexc"
+_TELLING = ("Stdlib", _PRINTEXC)
+"""Kept even if empty, since they decide how an uncaught exception is reported."""
 
 
 class Program(NamedTuple):
@@ -115,5 +117,5 @@ def pruned(text: str) -> str:
     with _reached(text) as (evaluator, _, reach):
         printer, units = Printer(evaluator, reach), evaluator.units.values()
         own = [text[unit.start : unit.end].rstrip() + "\n" for unit in units if not unit.is_library]
-        needed = [u for u in units if u.is_library and (u in printer.units or u.name == _PRINTEXC)]
+        needed = [u for u in units if u.is_library and (u in printer.units or u.name in _TELLING)]
         return "".join(own + [printer.unit(unit) for unit in needed])

@@ -22,7 +22,7 @@ def _built_in(term: t.Term) -> t.Global | None:
         if item and name.startswith("Stdlib.") and f'"{name}"' in item.text:
             return t.Global(item.name, is_predefined=True)
     elif isinstance(term, t.Global) and not term.is_published and library.lookup(term):
-        return t.Global(term.name, term.index, term.is_predefined)
+        return t.Global(term.name, term.index, term.is_predefined, term.is_before_5)
     return None
 
 
@@ -37,6 +37,7 @@ class Definition:
         self.needs: list[Value] = []
         self.mentions: list[Value] = []  # named in the dump, but not needed to run
         self.missing: list[missing.Missing] = []
+        self.switching: t.Term | None = None  # a part of it that needs stack switching
         self.postponed: dict[t.Case, t.Switch] = {}  # with the copy that it would join
         self._told = 0
         self._tags: set[int] = set()
@@ -90,7 +91,10 @@ class Definition:
         if alias := self._parts.get(term) or self._evaluator.known(term, self._site):
             return self._use(alias, term)
         if effects.UNIT not in self._evaluator.units and (member := effects.member(term)):
+            self.switching = member
             return member
+        if effects.needs_switching(term):
+            self.switching = term
         if isinstance(term, t.Global) and not term.is_published:
             if self._evaluator.unit_of(term):
                 return self._field_at_run_time(term)

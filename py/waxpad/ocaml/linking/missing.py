@@ -68,6 +68,11 @@ def primitive(term: t.Primitive) -> Missing | None:
     return Missing(unsupported(message, term.start, term.end, hint or None), reason)
 
 
+def stack_switching(term: t.Term) -> Missing:
+    message = "It needs stack switching."
+    return Missing(unsupported(message, term.start, term.end), message)
+
+
 def left_out(term: t.Term, name: str = "a part of the library") -> Missing:
     message = f"{name[0].upper()}{name[1:]} is not in this dump."
     found = unsupported(message, term.start, term.end, _WHOLE_DUMP)

@@ -7,7 +7,7 @@ from waxpad.ocaml import terms as t
 from waxpad.ocaml.errors import refuse
 from waxpad.ocaml.linking import statements
 from waxpad.ocaml.linking.definitions import Definition
-from waxpad.ocaml.linking.missing import Missing
+from waxpad.ocaml.linking.missing import Missing, stack_switching
 from waxpad.ocaml.linking.units import Unit
 from waxpad.ocaml.linking.values import Evaluator, Value
 
@@ -47,6 +47,8 @@ class Reach:
         self.kept = self._from(effects)
         refuse(self._problems(self.kept, faults))
         refuse([m.found for v in shown for m in self.definitions[v].missing if _is_damage(m)])
+        if effects:
+            faults = self._spare_switching() | faults
         broken = self._spread({v: f for v, f in faults.items() if v not in self.kept}, True)
         self.left_out = [(value, broken[value]) for value in shown if value in broken]
         self.kept |= self._from([value for value in shown if value not in broken])
@@ -113,6 +115,13 @@ class Reach:
         lacking = {v: found.missing[0] for v, found in self.definitions.items() if found.missing}
         own = {value: fault for value, fault in lacking.items() if value.is_own}
         return self._spread({v: fault for v, fault in lacking.items() if v not in own}, False) | own
+
+    def _spare_switching(self) -> dict[Value, Missing]:
+        """Few engines switch stacks, so code that never runs must not make a module need that."""
+        terms = {v: found.switching for v, found in self.definitions.items() if found.switching}
+        if terms.keys() & self.kept.keys():
+            return {}
+        return {value: stack_switching(term) for value, term in terms.items()}
 
     def _spread(self, faults: dict[Value, Missing], to_own: bool) -> dict[Value, Missing]:
         users: dict[Value, list[Value]] = {}

@@ -20,6 +20,8 @@ def library_dumps(ocamlc: Ocamlc, own: str) -> str:
     """Stdlib, and every other unit that the dumps in `own` use, directly or not."""
     dumps: dict[str, str] = {}
     wanted = ["Stdlib", *_USE.findall(own)]
+    # ocamlc links the unit that declares an external too. Only Gc's brings Printexc's wording.
+    wanted += ["Stdlib__Gc"] if "(caml_gc_" in own else []
     for unit in wanted:
         if (
             unit not in dumps
