@@ -12,6 +12,8 @@ from typing import NamedTuple
 from tests.browser.playground import fragment
 
 PATIENCE_MS = 300_000
+# A new window loads Chromium's own toolbar as a web page, which takes a core for most of this.
+WINDOW_OPENS_MS = 1000
 
 # `shown` gives the time just after the first frame in which an element holds a text.
 _PROBES = """
@@ -140,6 +142,7 @@ class Site(NamedTuple):
         page = context.new_page()
         page.set_default_timeout(PATIENCE_MS)
         page.add_init_script(f"{_PROBES}; window.firstOutput = shown(...{self.output(shows)});")
+        page.wait_for_timeout(WINDOW_OPENS_MS)
         page.goto(self.url + link_fragment, wait_until="commit")
         return Tab(self, page, page.evaluate("firstOutput"))
 
