@@ -12,10 +12,10 @@ interface CheckedAsset extends BuiltAsset {
 }
 
 declare module "waxpad:workers" {
-  /** One worker for each web/workers/NAME.ts. Only the page can import this. */
+  /** One worker for each web/workers/NAME.ts but the runner. Only the page can import this. */
   export const workers: Readonly<Record<string, BuiltAsset> & Record<WorkerName, BuiltAsset>>;
-  type WorkerName = "compiler" | "runner" | "script-runner" | "optimiser";
-  /** The HTML of the sandbox's frame. */
+  type WorkerName = "compiler" | "script-runner" | "optimiser";
+  /** The HTML of the sandbox's frame, with the runner's script. */
   export const frameDocument: string;
 }
 

@@ -7,13 +7,15 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.playground import Playground, fragment, main_returning
+from tests.browser.playground import Playground, fragment, main_returning, project_fragment
 from tests.support.browser import serving
 from tests.support.faulty_host import Answer, faulty_hosting
 from tests.support.shared import ROOT
 
 LINK = fragment(main_returning("6 * 7"))
 WAT_LINK = fragment('(func (export "f") (result i32) i32.const 42)', dir="wat")
+SCRIPT_LINK = project_fragment({"main.js": "console.log(42)"})
+LINKS_THAT_NEED = {"wasm-*": WAT_LINK, "script-runner*": SCRIPT_LINK}
 
 
 def typed(media_type):
@@ -63,7 +65,7 @@ def tab(context):
 def retry_on_the_mended_host(tab, host):
     host.faults.clear()
     tab.page.get_by_role("button", name="Retry").click()
-    expect(tab.result).to_have_text("42")
+    expect(tab.console if "files=" in tab.page.url else tab.result).to_have_text("42")
     # The result can come from the last visit's answers, while the compiler is still loading.
     tab.compiler()
     assert tab.wait().notice.text_content() == ""
@@ -94,7 +96,7 @@ def test_a_host_that_knows_only_common_extensions_serves_the_whole_site(fresh_pa
         ("main-*.css", missing, r"could not start: the host answered main-.*css with status 404"),
         ("compiler-*.js", missing, r"compiler could not be loaded: .*compiler-.* status 404"),
         ("compiler-*.js", half_uploaded, r"compiler could not be loaded: compiler-.* is damaged"),
-        ("runner-*.js", front_page, r"runner could not be loaded: .*web page in place of runner-"),
+        ("script-runner*", front_page, r"runner could not be loaded: .*page in place of script-"),
         ("pyodide*js", typed("text/plain"), r"compiler could not be loaded: .* as text/plain"),
         ("*.wasm", missing, r"the host answered pyodide.asm.wasm with status 404"),
         ("*.wasm", front_page, r"the host sent a web page in place of pyodide.asm.wasm"),
@@ -110,7 +112,7 @@ def test_a_bad_file_is_named_and_retry_gets_past_the_browsers_cache(
     tab, host, files, fault, message
 ):
     host.faults[files] = fault
-    tab.page.goto(host.url + (WAT_LINK if files == "wasm-*" else LINK))
+    tab.page.goto(host.url + LINKS_THAT_NEED.get(files, LINK))
     expect(tab.page.locator("body")).to_contain_text(re.compile(message))
     expect(tab.page.get_by_role("progressbar")).to_have_count(0)
     retry_on_the_mended_host(tab, host)

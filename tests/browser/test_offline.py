@@ -68,7 +68,8 @@ def test_after_one_visit_everything_works_offline(visit, host):
     on_demand = json.loads(re.search(r"onDemand:(\[.*?\])", worker)[1])
     assert [path for path in host.asked if path.endswith(tuple(on_demand))] == []
     large = {path.name for path in host.site.rglob("*.js") if path.stat().st_size > 2_000_000}
-    assert large == {name.removeprefix("assets/") for name in on_demand}
+    # The tour's recordings are of no use once the compiler is kept.
+    assert large == {name.removeprefix("assets/") for name in on_demand if "recording-" not in name}
 
     host.is_down = True
     assert first.open(WAT, dir="wat").shown_result() == "14"
@@ -109,12 +110,25 @@ def test_a_new_deployment_replaces_the_old_whole_and_an_open_tab_survives_it(vis
     # One that is only half uploaded does not replace what is kept.
     old.page.close()
     host.deploy("c")
-    next(host.site.glob("assets/runner-*.js")).unlink()
+    next(host.site.glob("assets/script-runner-*.js")).unlink()
     assert new.page.evaluate(_UPDATE) == "redundant"
     host.is_down = True
     offline = visit(fragment(main_returning("3")))
     assert (deployment_of(offline), offline.shown_result()) == ("b", "3")
     assert "a" not in kept_deployments(offline)
+
+
+def test_a_page_that_the_host_lets_be_cached_is_replaced_after_one_visit(visit, host):
+    host.cache_control = "max-age=600"
+    host.deploy("a")
+    visit(fragment(main_returning("1"))).page.evaluate(_UNTIL_ACTIVE, "a")
+
+    host.deploy("b")
+    cached = visit(fragment(main_returning("2")))
+    assert (deployment_of(cached), cached.shown_result()) == ("a", "2")
+    cached.page.evaluate("navigator.serviceWorker.ready.then(r => r.update()).then(() => {})")
+    cached.page.evaluate(_UNTIL_ACTIVE, "b")
+    assert deployment_of(visit(fragment(main_returning("3")))) == "b"
 
 
 def test_it_works_where_service_workers_and_caches_are_denied(fresh_pad, site_url):

@@ -151,7 +151,8 @@ def test_a_link_to_a_topic_keeps_the_program(pad, help):
     address = pad.page.url
     pad.page.evaluate("location.hash = 'help=language/numbers'")
     help.expect("language/numbers")
-    pad.until(lambda: pad.page.url == address)
+    # The page writes the address anew, and so adds its checksum.
+    pad.until(lambda: pad.page.url.partition("&sum=")[0] == address.partition("&sum=")[0])
     assert pad.text() == MINE
     help.close()
 

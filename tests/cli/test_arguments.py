@@ -16,4 +16,4 @@ def test_arguments_are_refused_as_in_the_page(waxpad, kind, text):
 
 
 def test_a_link_holds_an_argument_with_a_comma(waxpad):
-    assert waxpad(["link", "a.wax", "a,b", "5"], a_wax="").out.endswith(b"&argv=a%2Cb,5\n")
+    assert b"argv=a%2Cb,5" in waxpad(["link", "a.wax", "a,b", "5"], a_wax="").out.split(b"&")

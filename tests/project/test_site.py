@@ -94,7 +94,7 @@ def test_the_download_before_the_first_compile_is_small(site_dir, site_url, cont
     sizes = {name: len(gzip.compress((site_dir / name).read_bytes(), 6)) for name in names}
     python = sum(size for name, size in sizes.items() if re.search(r"/pyodide-|\.zip$", name))
     print(f"{sum(sizes.values()):,} bytes with gzip, of which Python is {python:,}")
-    assert python > 4_000_000, "the worker's requests were not seen"
+    assert python > 3_000_000, "the worker's requests were not seen"
     assert sum(sizes.values()) < 6_000_000, sizes
     assert sum(sizes.values()) - python < 300_000, sizes
 

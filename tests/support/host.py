@@ -1,4 +1,4 @@
-"""A host that a test can take down or deploy to, and whose files no HTTP cache keeps."""
+"""A host that a test can take down or deploy to. By default no HTTP cache keeps its files."""
 
 import re
 import shutil
@@ -15,10 +15,11 @@ class _Handler(SimpleHTTPRequestHandler):
         if self.server.is_down:
             return  # The connection closes with no answer.
         self.server.asked.append(self.path)
+        del self.headers["If-Modified-Since"]  # Two deployments may come within one second.
         super().do_GET()
 
     def end_headers(self):
-        self.send_header("Cache-Control", "no-store")
+        self.send_header("Cache-Control", self.server.cache_control)
         super().end_headers()
 
     def log_message(self, *args):
@@ -33,6 +34,7 @@ class Host(ThreadingHTTPServer):
         self.site = root / _FOLDER
         self.url = f"http://127.0.0.1:{self.server_port}/{_FOLDER}/"
         self.is_down = False
+        self.cache_control = "no-store"
         self.asked = []
 
     def handle_error(self, request, client_address):

@@ -9,8 +9,10 @@ const { out, report, reference, python, fonts, version, recordings, tour, lockIn
 );
 const MAIN = "web/main.tsx";
 const RELAY = "web/workers/frame/relay.ts";
-// These start from a blob in the sandbox, where nothing more can be loaded.
-const SANDBOXED = /runner\.ts$/;
+// It goes inside the relay, so that the sandbox's frame can start one without the page's help.
+const RUNNER = "web/workers/runner.ts";
+// It starts from a blob in the sandbox, where nothing more can be loaded.
+const SCRIPT_RUNNER = "web/workers/script-runner.ts";
 const EARLY = "web/core/compiler/early-worker.ts";
 const GUARD = "web/shell/guard.ts";
 const ZIP_RUNTIME = "web/features/files/zip/runtime";
@@ -134,26 +136,32 @@ async function bundle(entryPoints, { plugins = [], ...options } = {}) {
 }
 
 /** A script that stands inside HTML, and the source expression that lets a policy allow it. */
-async function inline(entry) {
-  const options = { bundle: true, minify: true, write: false, target: "es2017" };
+async function inline(entry, define = {}) {
+  const options = { bundle: true, minify: true, write: false, target: "es2017", define };
   const { outputFiles } = await esbuild.build({ entryPoints: [entry], ...options });
   const text = outputFiles[0].text.trim();
   return { text, source: `'sha256-${createHash("sha256").update(text).digest("base64")}'` };
 }
 
-/** A script that the page puts in a project's zip, where it must need no other. */
-async function zipped(name, format) {
-  const banner = { js: "// A part of Waxpad, under the Apache License 2.0." };
-  const options = { bundle: true, minify: true, write: false, metafile: true, target: "es2022" };
-  const entryPoints = [`${ZIP_RUNTIME}/${name}.ts`];
+/** The text of a script that needs no other. */
+async function standalone(entry, options) {
   const built = await esbuild.build({
-    entryPoints,
-    format,
-    banner,
+    entryPoints: [entry],
+    bundle: true,
+    minify: true,
+    write: false,
+    metafile: true,
+    target: "es2022",
     preserveSymlinks: true,
     ...options,
   });
   return { text: built.outputFiles[0].text, inputs: built.metafile.inputs };
+}
+
+/** A script that the page puts in a project's zip. */
+function zipped(name, format) {
+  const banner = { js: "// A part of Waxpad, under the Apache License 2.0." };
+  return standalone(`${ZIP_RUNTIME}/${name}.ts`, { format, banner });
 }
 
 const outputOf = ({ outputs }, entry) =>
@@ -170,11 +178,12 @@ function loadedWith({ outputs }, file) {
 try {
   const workerEntries = (existsSync("web/workers") ? readdirSync("web/workers") : [])
     .filter((name) => /^[^.]+\.ts$/.test(name))
-    .map((name) => `web/workers/${name}`);
+    .map((name) => `web/workers/${name}`)
+    .filter((entry) => entry !== RUNNER);
   // One by one, since a chunk that they shared would cost each a round trip as it starts.
   const workers = { inputs: {}, outputs: {} };
   for (const entry of workerEntries) {
-    const options = SANDBOXED.test(entry) ? { splitting: false, format: "iife" } : {};
+    const options = entry === SCRIPT_RUNNER ? { splitting: false, format: "iife" } : {};
     const { inputs, outputs } = await bundle([entry], options);
     Object.assign(workers.inputs, inputs);
     Object.assign(workers.outputs, outputs);
@@ -184,7 +193,9 @@ try {
     const asset = { name: path.basename(file), size: workers.outputs[file].bytes };
     return [path.basename(entry, ".ts"), asset];
   });
-  const [guard, relay] = await Promise.all([GUARD, RELAY].map(inline));
+  const runner = await standalone(RUNNER, { format: "iife" });
+  const guard = await inline(GUARD);
+  const relay = await inline(RELAY, { RUNNER: JSON.stringify(runner.text) });
   // The frame also inherits the page's policy, which must allow all that this one does.
   const policy = `default-src 'none'; script-src ${relay.source} blob: 'wasm-unsafe-eval'; connect-src blob:`;
   const frame = `<meta http-equiv="Content-Security-Policy" content="${policy}"><script>${relay.text}</script>`;
@@ -220,6 +231,7 @@ try {
     styles: names([page.outputs[main].cssBundle].filter(Boolean)),
     inputs: Object.keys({
       ...workers.inputs,
+      ...runner.inputs,
       ...zipHost.inputs,
       ...zipWasi.inputs,
       ...page.inputs,

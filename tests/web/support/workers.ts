@@ -2,6 +2,6 @@
 
 export const workers = {
   compiler: { url: "compiler.js", size: 0 },
-  runner: { url: "runner.js", size: 0 },
+  "script-runner": { url: "script-runner.js", size: 0 },
 };
 export const frameDocument = "";

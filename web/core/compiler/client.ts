@@ -14,7 +14,7 @@ import { hasFiles, project } from "../project/state";
 import { Connection, type Events, type Job } from "./connection";
 import { forgetSentText, recordChanges, updateJobs, workerHas } from "./document";
 import { earlyPanes, showEarlyPanes } from "./early-panes";
-import { isFrontPage } from "./early-worker";
+import { givesWay } from "./early-worker";
 import { playPreview, watchPreview } from "./preview";
 import { watchedQueries } from "./query";
 import { findRecording, recordedResponse, runsInEngine } from "./recordings";
@@ -38,7 +38,7 @@ const PATIENCE_MS_PER_CHARACTER = 0.25;
 /** About what a new worker takes to start. */
 const RESTART_MS = 2500;
 const LONG_TEXT = 50_000;
-/** The longest that the compiler's start gives way to the front page's first result. */
+/** The longest that the compiler's start gives way to a first result. */
 const FIRST_RESULT_MS = 1000;
 
 let connection: Connection | null = null;
@@ -52,11 +52,11 @@ let deaths: { sources: Sources | null; count: number; reason: string } | null = 
 let playback: { input: Input; recording?: Recording | null } | null = null;
 const lacksRecording = signal(false);
 
-/** On the front page the worker waits a moment for `hasResult`, which a recording gives. */
+/** The worker may wait a moment for `hasResult`, which a recording or a preview gives. */
 export function startCompiler(hasResult: () => boolean): void {
   changeListeners.push(recordChanges);
   keystrokeListeners.push(sendBatch);
-  whenCompilerWanted(() => (isFrontPage ? connectAfter(hasResult) : connect()));
+  whenCompilerWanted(() => (givesWay ? connectAfter(hasResult) : connect()));
   watchPreview(askAbout);
   effect(() => {
     preview.value;

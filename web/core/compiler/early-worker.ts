@@ -15,9 +15,20 @@ interface Started {
 
 const isEmbedded = new URLSearchParams(location.search).has("embed");
 const startsLater = isEmbedded || browserFault() !== null;
-/** It has a recording, whose result should not have to share the network and the processor. */
-export const isFrontPage = location.hash === "";
-let unclaimed = startsLater || isFrontPage ? null : start(false);
+/**
+ * The front page, the tour and a preview have a result without the compiler, which waits for it.
+ * But on a first visit to a link, the long download would be held up by more than the result gains.
+ */
+export const givesWay =
+  location.hash === "" ||
+  location.hash.startsWith("#lesson=") ||
+  (location.hash.includes("&preview=") && isLaterVisit());
+let unclaimed = startsLater || givesWay ? null : start(false);
+
+function isLaterVisit(): boolean {
+  const [page] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  return page?.workerStart > 0; // The service worker has answered.
+}
 
 export function takeWorker(isRetry: boolean): Started {
   const started = unclaimed ?? start(isRetry);

@@ -8,8 +8,11 @@ const REFUSED = "its sandbox was blocked, perhaps by the host's own Content-Secu
 
 /** Offers Retry for a runner that did not load, and gives the error for the run that needed it. */
 export async function runnerFailure(kind: WorkerKind, isRefused: boolean): Promise<Error> {
-  const { url } = workers[kind];
-  const text = `The runner could not be loaded: ${isRefused ? REFUSED : await whyScriptFailed(url)}.`;
+  // The plain runner comes with the page, so only a refusal can stop it.
+  const { url } = workers["script-runner"];
+  const cause =
+    browserFault() ?? (isRefused || kind === "runner" ? REFUSED : await whyScriptFailed(url));
+  const text = `The runner could not be loaded: ${cause}.`;
   const retry = async () => {
     dismissNotice("runner");
     await downloadAfresh([url]);

@@ -4,6 +4,7 @@
  */
 
 import { frameDocument } from "waxpad:workers";
+import type { Wanted } from "../../workers/protocols/sandbox";
 
 const BEAT_MS = 250;
 /** No event tells of a frame's crash. Beats are counted, as a page that sleeps misses none. */
@@ -24,7 +25,8 @@ export function sandboxFrame(): Frame {
 export class Frame {
   readonly onEnd = new Set<(end: FrameEnd) => void>();
   private readonly element = document.createElement("iframe");
-  private readonly loaded: Promise<unknown>;
+  /** The frame sends this port as it starts, which is sooner than the page hears that it has loaded. */
+  private readonly relay: Promise<MessagePort>;
   private readonly heartbeat: MessagePort;
   private hasAnswered = false;
   private missed = 0;
@@ -35,10 +37,16 @@ export class Frame {
     const { element } = this;
     element.sandbox = "allow-scripts";
     element.srcdoc = frameDocument;
-    this.loaded = new Promise((done) => element.addEventListener("load", done));
+    this.relay = new Promise((done) => {
+      addEventListener("message", function listener({ source, ports: [port] }) {
+        if (source !== element.contentWindow) return;
+        removeEventListener("message", listener);
+        done(port);
+      });
+    });
     // Nothing in the head is drawn, and the body may not be there yet.
     document.head.append(element);
-    this.heartbeat = this.connect(null);
+    this.heartbeat = this.connect("heartbeat");
     this.heartbeat.onmessage = () => {
       this.hasAnswered = true;
       this.missed = 0;
@@ -46,11 +54,11 @@ export class Frame {
     this.heartbeat.postMessage(null);
   }
 
-  /** Starts a worker with this script. A script that never comes leaves the port silent. */
-  connect(script: Promise<string> | null): MessagePort {
+  /** A script that never comes leaves the port silent. */
+  connect(wanted: Wanted | Promise<Wanted>): MessagePort {
     const { port1, port2 } = new MessageChannel();
-    Promise.all([script, this.loaded]).then(
-      ([text]) => this.element.contentWindow?.postMessage(text, "*", [port2]),
+    Promise.all([wanted, this.relay]).then(
+      ([request, relay]) => relay.postMessage(request, [port2]),
       () => {},
     );
     return port1;

@@ -1,24 +1,23 @@
 /** A worker in the sandbox's frame, as the page sees it. */
 
 import { workers } from "waxpad:workers";
-import type { FromRelay, ToRelay } from "../../workers/protocols/sandbox";
+import type { FromRelay, ToRelay, Wanted } from "../../workers/protocols/sandbox";
 import { type FrameEnd, sandboxFrame } from "./frame";
 
 /** The runner holds Wasm alone. The other runs a user's script, and so is never trusted again. */
 export type WorkerKind = "runner" | "script-runner";
 export type WorkerEnd = FrameEnd | "failed" | "flooded";
 
-const scripts = new Map<WorkerKind, Promise<string>>();
+let downloaded: Promise<Wanted> | null = null;
 
 /** The frame can download nothing, so the page does. */
-function scriptOf(kind: WorkerKind): Promise<string> {
-  const script =
-    scripts.get(kind) ??
-    fetch(workers[kind].url).then((response) =>
-      response.ok ? response.text() : Promise.reject(new Error(response.statusText)),
-    );
-  scripts.set(kind, script);
-  return script;
+function scriptRunner(): Promise<Wanted> {
+  downloaded ??= fetch(workers["script-runner"].url).then(async (response) =>
+    response.ok
+      ? { script: await response.text() }
+      : Promise.reject(new Error(response.statusText)),
+  );
+  return downloaded;
 }
 
 export class SandboxedWorker {
@@ -31,10 +30,10 @@ export class SandboxedWorker {
   private readonly port: MessagePort;
 
   constructor(readonly kind: WorkerKind) {
-    const script = scriptOf(kind);
-    script.catch(() => this.ended("failed"));
+    const wanted = kind === "runner" ? Promise.resolve(kind) : scriptRunner();
+    wanted.catch(() => this.ended("failed"));
     this.frame.onEnd.add(this.ended);
-    this.port = this.frame.connect(script);
+    this.port = this.frame.connect(wanted);
     this.port.onmessage = ({ data }: MessageEvent<FromRelay>) => {
       if (data.kind !== "batch") return this.ended(data.kind);
       this.hasSpoken = true;
@@ -59,7 +58,7 @@ export class SandboxedWorker {
   }
 
   private readonly ended = (end: WorkerEnd) => {
-    if (!this.hasSpoken) scripts.delete(this.kind); // It may have been damaged.
+    if (!this.hasSpoken) downloaded = null; // It may have been damaged.
     const { onEnd } = this;
     this.end = end;
     this.terminate();

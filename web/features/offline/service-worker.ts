@@ -37,10 +37,10 @@ self.addEventListener("fetch", (event) => {
   if (name.startsWith("assets/")) {
     event.respondWith(keptOrFetched(event));
   } else if (name === "" || name === "index.html") {
-    event.respondWith(fetchedOrKept(request, SITE));
+    event.respondWith(fetchedOrKept(currentPage(request), SITE));
     event.waitUntil(tidy());
   } else if (deployment.files.includes(name)) {
-    event.respondWith(fetchedOrKept(request, address));
+    event.respondWith(fetchedOrKept(fetch(request, { cache: "no-cache" }), address));
   }
 });
 
@@ -117,8 +117,14 @@ async function replaced(address: string): Promise<Response> {
   return response;
 }
 
-async function fetchedOrKept(request: Request, address: string): Promise<Response> {
-  const fetching = fetch(request, { cache: "no-cache" });
+/** The browser's cache may answer only with this deployment, since another's files may be gone. */
+async function currentPage(request: Request): Promise<Response> {
+  const response = await fetch(request);
+  const isOurs = (await response.clone().text()).includes(deployment.id);
+  return isOurs ? response : fetch(request, { cache: "no-cache" });
+}
+
+async function fetchedOrKept(fetching: Promise<Response>, address: string): Promise<Response> {
   const timeout = new Promise<null>((resolve) => setTimeout(resolve, PATIENCE_MS, null));
   const fetched = await Promise.race([fetching, timeout]).catch(() => null);
   if (fetched && fetched.status < 500) return fetched;

@@ -3,8 +3,11 @@
  * anything, but cannot touch this, which passes on only plain data, and only so much of it.
  */
 
-import { type FromRelay, MAX_RELAYED_BYTES, type ToRelay } from "../protocols/sandbox";
+import { type FromRelay, MAX_RELAYED_BYTES, type ToRelay, type Wanted } from "../protocols/sandbox";
 import { MAX_RECORDED_PIECES } from "../protocols/script";
+
+/** The runner's script. The build pastes it at each use, so there is only one. */
+declare const RUNNER: string;
 
 /** How many batches may be on their way before the page has taken the first. */
 const WINDOW = 4;
@@ -22,11 +25,25 @@ addEventListener("securitypolicyviolation", () => {
   isRefused = true;
 });
 
-addEventListener("message", ({ source, data: script, ports: [page] }) => {
-  if (source !== parent) return;
-  if (script === null) page.onmessage = () => page.postMessage(null);
-  else relay(new Worker(addressOf(script)), page);
-});
+const runnerAddress = addressOf(RUNNER);
+/** It starts while the page is busy drawing itself. If it fails, the next one tells the page why. */
+let firstRunner: Worker | null = new Worker(runnerAddress);
+firstRunner.onerror = () => {
+  firstRunner = null;
+};
+
+function newRunner(): Worker {
+  const worker = firstRunner ?? new Worker(runnerAddress);
+  firstRunner = null;
+  return worker;
+}
+
+const { port1: requests, port2 } = new MessageChannel();
+parent.postMessage(null, "*", [port2]);
+requests.onmessage = ({ data: wanted, ports: [page] }: MessageEvent<Wanted>) => {
+  if (wanted === "heartbeat") page.onmessage = () => page.postMessage(null);
+  else relay(wanted === "runner" ? newRunner() : new Worker(addressOf(wanted.script)), page);
+};
 
 function addressOf(script: string): string {
   const address =

@@ -12,3 +12,6 @@ export type FromRelay =
 
 /** The most that a worker can have on its way to the page. */
 export const MAX_RELAYED_BYTES = 64 * 1024 * 1024;
+
+/** What the frame is asked to connect a new port to. It has the runner's script itself. */
+export type Wanted = "heartbeat" | "runner" | { script: string };
