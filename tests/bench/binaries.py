@@ -42,8 +42,9 @@ def _until_shown(tab, selector, text, act):
 def _opened(bench, path, selector=_TREE, text="Imports"):
     """A new tab that has opened its first binary, and the time until it showed the text."""
     with bench.tabs(Program(90), bench.sites[:1]) as (tab,):
-        tab.page.evaluate(_NOTE_INPUT)
         with tab.page.expect_file_chooser() as dialog:
+            # The browser is asked to catch dialogs in the background; this call outlasts that.
+            tab.page.evaluate(_NOTE_INPUT)
             tab.page.keyboard.press("ControlOrMeta+o")
         tab.page.wait_for_timeout(CHOOSING_MS)
         yield tab, _until_shown(tab, selector, text, lambda: dialog.value.set_files(path))

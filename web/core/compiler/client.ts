@@ -19,6 +19,7 @@ import { playPreview, watchPreview } from "./preview";
 import { watchedQueries } from "./query";
 import { findRecording, recordedResponse, runsInEngine } from "./recordings";
 import {
+  awaitedBinary,
   compiled,
   compilerStatus,
   downloadedFraction,
@@ -60,6 +61,7 @@ export function startCompiler(hasResult: () => boolean): void {
   watchPreview(askAbout);
   effect(() => {
     preview.value;
+    awaitedBinary.value;
     isCompilerWanted.value;
     sources.value;
     for (const query of watchedQueries.value) query.question.value;
@@ -228,7 +230,10 @@ function sendBatch(): void {
   // Which of several modules is the program is known only once each has been compiled.
   const isNew = batchSources.some(({ document }) => !reports.peek().has(document));
   if (isDoomed || batchSources.length === 1 || !isNew || jobs.length === 0) {
-    const asked = watchedQueries.peek().flatMap((query) => query.nextJob() ?? []);
+    const asked = watchedQueries
+      .peek()
+      .filter((query) => query.question.peek().input.document !== awaitedBinary.peek())
+      .flatMap((query) => query.nextJob() ?? []);
     // Someone who opens a binary wants to see it more than to run it.
     const isLast = ({ request }: Job) => Number(request.method === "run.plan");
     if (input.peek().language.isBinary) asked.sort((a, b) => isLast(a) - isLast(b));

@@ -14,6 +14,9 @@ export function recompile(): void {
   revision.value = revision.peek() + 1;
 }
 
+/** A binary whose bytes are on their way. What the views asked of it now, they would ask again. */
+export const awaitedBinary = signal<Document | null>(null);
+
 /** In a test script, the index of the directive whose module the views show. */
 export const scriptModule = signal(0);
 

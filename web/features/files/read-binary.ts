@@ -1,5 +1,5 @@
 import { ask, askAbout } from "../../core/compiler/client";
-import { compilerStatus, recompile } from "../../core/compiler/state";
+import { awaitedBinary, compilerStatus, recompile } from "../../core/compiler/state";
 import { inSlices } from "../../core/compiler/tasks";
 import type { Document } from "../../core/project/document";
 import { documents } from "../../core/project/state";
@@ -14,11 +14,16 @@ export function expectFile(): void {
 /** Has the compiler read a .wasm file, a slice at a time. Another waits for the next compile. */
 export async function readBinary(document: Document): Promise<void> {
   if (beingRead && documents.peek().includes(beingRead)) return;
-  beingRead = document;
+  awaitedBinary.value = beingRead = document;
   const reason = await read(document);
   if (reason) await askAbout(document, "binary.give_up", { reason });
   if (beingRead === document) beingRead = null;
+  showWhatIsRead(document);
+}
+
+function showWhatIsRead(document: Document): void {
   if (documents.peek().includes(document)) recompile();
+  if (awaitedBinary.peek() === document) awaitedBinary.value = null;
 }
 
 /** Gives the reason if the file was not read. */
@@ -28,7 +33,7 @@ async function read(document: Document): Promise<string | null> {
   const { bytes } = file;
   if (!bytes) return "This file was too large to keep in a link or a draft. Open it again.";
   // Only a file that the browser refuses takes long, and the views can list it meanwhile.
-  const options = { bytes, document, onLong: recompile };
+  const options = { bytes, document, onLong: () => showWhatIsRead(document) };
   const ended = await inSlices("Looking for faults", "binary.read", {}, options);
   if (ended.kind === "failed") return `Waxpad failed to read this file: ${ended.reason}`;
   return ended.kind === "cancelled"
