@@ -15,6 +15,14 @@ ILL_TYPED = unchecked(
     (func $main (export "main") (result i32) (i32.add (call $fine) (f32.const 2)))
     (func $other (i64.clz (i32.const 3)) (drop))"""
 )
+NOTE_REQUESTS = """() => {
+    const post = Worker.prototype.postMessage;
+    window.methods = [];
+    Worker.prototype.postMessage = function (batch) {
+        methods.push(...batch.map((request) => request.method));
+        post.call(this, batch);
+    };
+}"""
 
 
 def test_pyodides_binary_opens_and_its_imports_do_not_fill_the_pane(pad):
@@ -66,3 +74,16 @@ def test_a_large_binary_opens_beside_its_source_and_is_kept_by_name(fresh_pad, s
     dialog.value.set_files(tmp_path / "big.wasm")
     expect(pad.result).to_have_text("42", timeout=60_000)
     assert pad.show_file("big.c").text() == "int main;"
+
+
+def test_the_views_ask_about_a_binary_only_once_it_has_been_read(pad):
+    # With an outline on the page already, its questions would be ready before the bytes are.
+    choose(pad.open(""), "first.wasm", WASM).wait().page.get_by_test_id("outline-code").wait_for()
+    pad.page.evaluate(NOTE_REQUESTS)
+    choose(pad, "second.wasm", WASM)
+    expect(pad.page.get_by_test_id("binary")).to_contain_text("second.wasm")
+    methods = pad.wait().page.evaluate("methods")
+    read = methods.index("document.update", methods.index("binary.read"))
+    questions = {"outline.code", "tree.rows"}
+    assert questions.isdisjoint(methods[methods.index("document.close") : read])
+    assert questions <= set(methods[read:])
