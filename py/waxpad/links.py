@@ -57,7 +57,7 @@ def playground_link(
 
 def preview_value(data: str, keys: Mapping[str, str]) -> str:
     """Of the key `preview`, in a link that has these other keys."""
-    tied = [data, _code_sum(keys), *(keys.get(key, "") for key in _COMPILE_KEYS)]
+    tied = [data, _code_sum(keys), *(_as_read(keys, key) for key in _COMPILE_KEYS)]
     return f"1.{_checksum(tied)}.{data}"
 
 
@@ -72,13 +72,18 @@ def _code_sum(keys: Mapping[str, str]) -> str:
 
 
 def _settings_sum(keys: Mapping[str, str]) -> str:
-    return _checksum(keys.get(key, "") for key in _RUN_KEYS)
+    return _checksum(_as_read(keys, key) for key in _RUN_KEYS)
+
+
+def _as_read(keys: Mapping[str, str], key: str) -> str:
+    """Unescaped, with a NUL between the items of a list."""
+    return unquote(re.sub("[,=]", "\0", keys.get(key, "")).rstrip("\0"))
 
 
 def _checksum(values: Iterable[str]) -> str:
-    """FNV-1a in 32 bits, of all but what mail, chat and `URLSearchParams` may change."""
+    """FNV-1a in 32 bits."""
     hashed = 0x811C9DC5
-    for byte in "&".join(re.sub(r"[ \r\n+,]", "", unquote(value)) for value in values).encode():
+    for byte in "&".join(values).encode():
         hashed = (hashed ^ byte) * 0x01000193 & 0xFFFFFFFF
     return f"{hashed:08x}"
 

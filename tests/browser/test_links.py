@@ -83,6 +83,27 @@ def test_a_changed_course_is_noticed(pad):
     assert pad.open("").notice.text_content() == ""
 
 
+def test_a_changed_course_is_noticed_beside_code_too(pad):
+    course, changed = (encode_text(f"# Sums\n\nAdd {n}.\n") for n in (1, 7))
+    pad.follow(f"{fragment(main_returning('1'))}&course={course}")
+    pad.page.get_by_role("button", name="QR code, embed").click()
+    pad.page.get_by_label("Include the editor's code").check()
+    link = "#" + pad.page.get_by_role("dialog").get_by_role("textbox").input_value().split("#")[1]
+    pad.page.keyboard.press("Escape")
+    assert pad.open("").follow(link).notice.text_content() == ""
+    pad.follow(link.replace(course, changed)).page.get_by_text("Add 7.").wait_for()
+    assert "its code or its lessons may have been changed" in pad.notice.text_content()
+    assert pad.open("").notice.text_content() == ""
+
+
+def test_the_page_agrees_with_each_sum_that_the_command_writes(pad):
+    text = main_returning("1").encode()
+    for arguments in (["", "1e+5", "a b=é+", ""], ["a,b", "\n"], ["x."]):
+        others = {"words": ["a b", "c,d"], "environment": ["A=1"]}
+        link = playground_link("", text, "wax", "main", arguments, {"a": "x,y=", "b": ""}, **others)
+        assert pad.open("").follow(link).notice.text_content() == "", arguments
+
+
 def test_a_link_that_mail_has_mangled_opens(pad):
     link = fragment("#[export] fn next(n: i32) -> i32 { n + 1; }", args="8")
     assert pad.follow(link.replace("&", "&amp;") + ").").shown_result() == "9"

@@ -11,13 +11,16 @@ from tests.browser.classroom import (
     START,
     Person,
     assert_public,
+    exercise_link,
+    keys_of,
     triple,
     upload,
 )
-from tests.browser.playground import encode_text, fragment
+from tests.browser.playground import decode_text, encode_text, fragment
 from tests.browser.tabs import STORED_TEXTS
 from tests.browser.test_sandbox import Chromium
 from tests.lessons.reader import FROZEN
+from waxpad.links import playground_link
 
 SUBMISSION = (FROZEN.parent / "frozen-submission-1.json").read_text("utf-8")
 RIGHT = triple("n * 3;")
@@ -126,6 +129,22 @@ def test_a_submission_of_format_1_is_marked_as_a_file_and_as_a_link(marking, pad
     assert re.fullmatch(r"Link \d+ 3/3 3/3 \u2013", plain)
     pad.follow(link[link.index("#") :])
     assert (pad.text(), "that Bob handed in" in pad.notice.text_content()) == (RIGHT, True)
+
+
+def test_a_link_that_was_changed_on_the_way_is_not_marked(marking, pad):
+    pad.follow(exercise_link(COURSE))
+    student = Person(pad).expect_code(START).write(RIGHT)
+    handed = "#" + student.sign("Ada").copied_by("Copy a link").partition("#")[2]
+    packed = keys_of(handed)["submission"]
+    changed = handed.replace(packed, encode_text(decode_text(packed).replace("* 3", "* 4")))
+    assert "that Ada handed in" in pad.follow(handed).notice.text_content()
+    assert "checksum does not match" in pad.follow(changed).notice.text_content()
+
+    shared = playground_link("", RIGHT.encode(), "wax")
+    changed_code = fragment(triple("n * 4;")) + shared[shared.index("&") :]
+    rows = marking(COURSE).paste_links(f"{handed} {changed} {shared} {changed_code}").rows()
+    assert sorted("checksum does not match" in row for row in rows) == [False, False, True, True]
+    assert sum("3/3" in row for row in rows) == 2
 
 
 def test_a_cell_opens_at_its_failing_call_and_leaves_the_teacher_s_work_alone(marking, pad):

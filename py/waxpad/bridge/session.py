@@ -12,7 +12,7 @@ from waxpad.running.program import Program, stem_of
 from waxpad.wasm.module import Module
 from waxpad.wasm.origins import Origins, Place
 from waxpad.workspace import Snapshot, Workspace
-from waxpad.workspace.languages import WAST, WAX
+from waxpad.workspace.languages import WAX
 from waxpad.workspace.snapshot import Language
 
 if TYPE_CHECKING:
@@ -94,7 +94,7 @@ class Document:
     def neighbour(self, stem: str) -> "Document | None":
         """The first document whose name, less its extension, is `stem`."""
         documents = self.session.documents.values() if self.is_linked else ()
-        modules = (each for each in documents if each.language is not WAST)
+        modules = (each for each in documents if not each.language.is_test_script)
         return next((each for each in modules if stem_of(each.name) == stem), None)
 
     def find(self, stem: str) -> Neighbour | None:

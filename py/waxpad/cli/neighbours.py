@@ -9,7 +9,7 @@ from waxpad.cli.files import STANDARD_STREAM, Input, language_of, read_input
 from waxpad.running.linkage import Member, Neighbour, link_members
 from waxpad.running.program import Program
 from waxpad.workspace import Snapshot
-from waxpad.workspace.languages import LANGUAGES, WAST
+from waxpad.workspace.languages import LANGUAGES
 
 
 class Linked(NamedTuple):
@@ -47,7 +47,7 @@ def link_neighbours(source: Input, compiler: Compiler) -> Linked:
 def _file_with(stem: str, folder: Path) -> Path | None:
     """A source comes before a binary, which may have been made from it."""
     files = [file for file in folder.glob("*") if file.stem == stem and file.is_file()]
-    modules = [each for each in LANGUAGES.values() if each is not WAST]
+    modules = [each for each in LANGUAGES.values() if not each.is_test_script]
     languages = sorted(modules, key=lambda language: language.is_binary)
     return next(
         (f for each in languages for f in sorted(files) if language_of(f.name) is each), None

@@ -17,7 +17,6 @@ from waxpad.views.tree.bodies import BodyCache
 from waxpad.views.tree.items import Label
 from waxpad.wasm.module import Module
 from waxpad.workspace import Workspace
-from waxpad.workspace.languages import WAST
 
 MAX_UNPACKED_BYTES = 64 * 1024  # The page reads no more.
 _MOST_EXPORTS = 12
@@ -83,7 +82,7 @@ def packed_preview_of_text(
 ) -> str | None:
     """Of one module alone, compiled as the page compiles it."""
     snapshot = Workspace().compile(text, language=language, defines=defines, default_defines=True)
-    if snapshot.module is None or snapshot.language is WAST:
+    if snapshot.module is None or snapshot.language.is_test_script:
         return None
     members = link_members(Program(snapshot, snapshot.language.dialect, ""), lambda _: None)
     return packed_preview(members, "", snapshot.module, call, {}, room)

@@ -32,6 +32,7 @@ class Language:
     magic: bytes | None = None  # a pattern that the start of a file in no other language matches
     dialect: Literal["wax", "wat"] = "wax"  # how to spell types for its users
     is_binary = False
+    is_test_script = False  # whether it is many modules, with calls of its own
     is_target = False  # whether modules can be converted to it, and its files formatted
 
     def read(self, snapshot: "Snapshot", wax: WaxCompiler) -> Iterable[float] | None:

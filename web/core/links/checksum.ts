@@ -3,21 +3,44 @@
 import { hashOf } from "../../workers/common/bytes";
 import type { Settings } from "../project/project";
 import { digitsOf } from "./codec";
-import { unescapeValue } from "./escapes";
+import { argumentsIn, listIn, pairsIn, unescapeValue } from "./escapes";
 
-/** Beside the code, these decide what the compiler makes. */
-export const COMPILE_KEYS = ["dir", "file", "defines", "imports"];
-const RUN_KEYS = [...COMPILE_KEYS, "call", "args", "argv", "stdin", "cmdline", "env"];
-
-/** Of escaped values. It leaves out what mail, chat and `URLSearchParams` may add, drop or swap. */
-export function checksum(values: (string | undefined)[]): string {
-  const bare = values.map((value = "") => unescapeValue(value).replace(/[ \r\n+,]/g, ""));
-  const bytes = new TextEncoder().encode(bare.join("&"));
+export function checksum(values: string[]): string {
+  const bytes = new TextEncoder().encode(values.join("&"));
   return hashOf([bytes]).toString(16).padStart(8, "0");
 }
 
-export const codeSum = ({ files, code, course }: Settings) => checksum([files ?? code ?? course]);
-export const settingsSum = (settings: Settings) => checksum(RUN_KEYS.map((key) => settings[key]));
+// A sum is of what the page reads, so that it outlasts just those changes that do no harm.
+const joined = (list: string[]) => list.join("\0").replace(/\0+$/, "");
+const texts = (...values: (string | undefined)[]) => values.map((each = "") => unescapeValue(each));
+
+/** Beside the code, these decide what the compiler makes. */
+export const compileSettings = ({ dir, file, defines, imports }: Settings) => [
+  ...texts(dir, file),
+  ...[defines, imports].map((pairs) => joined(pairsIn(pairs).flat())),
+];
+
+export function settingsSum(settings: Settings): string {
+  const { call, args, argv, stdin, cmdline, env } = settings;
+  const lists = [argumentsIn(args), listIn(argv)].map(joined);
+  return checksum([
+    ...compileSettings(settings),
+    ...texts(call),
+    ...lists,
+    ...texts(stdin, cmdline, env),
+  ]);
+}
+
+/** A path, which has a full stop, names a file that may change. No sum covers it. */
+export const unlessPath = (course: string | undefined) => (course?.includes(".") ? "" : course);
+
+/** Of all that is packed in a link, but its preview. */
+export function codeSum({ files, code, course, submission }: Settings): string {
+  const packed = [files ?? code, unlessPath(course), submission];
+  return checksum(packed.flatMap((each) => (each ? digitsOf(each) : [])));
+}
+
+export const sumOf = (settings: Settings) => codeSum(settings) + settingsSum(settings);
 
 /** The part of a link that its sum does not hold for. A link with no sum has none. */
 export function changedPart(settings: Settings): "code" | "settings" | undefined {

@@ -42,7 +42,7 @@ export function decodeText(data: string, mostBytes = MAX_SOURCE_BYTES): Decoded 
 
 /** Reads as far as the data is base64url, past the breaks that mail puts in a long line. */
 export function digitsOf(wrapped: string): string {
-  const data = wrapped.replace(/%(20|0A|0D)/gi, "");
+  const data = wrapped.replace(/%(20|0A|0D)|\s/gi, "");
   const end = data.search(/[^\w-]/);
   return end < 0 ? data : data.slice(0, end);
 }

@@ -3,7 +3,7 @@ import { moduleView } from "../page/registries";
 import { defines } from "../project/state";
 import { wasiTexts } from "../run/invocation";
 import { argumentTexts, blankTexts, chosenExport } from "../run/state";
-import { escapeValue, splitPair, unescapeValue } from "./escapes";
+import { argumentsIn, escapeValue, listIn, pairsIn, unescapeValue } from "./escapes";
 
 /** One key of a link, beside `code` and `dir`. Values are as they stand in the link, escaped. */
 export interface LinkKey {
@@ -26,13 +26,11 @@ export function textKey(name: string, state: Signal<string | undefined>): LinkKe
   };
 }
 
-/** Names and values: `a=1,b=2`. */
 function pairsKey(name: string, state: Signal<Record<string, string>>): LinkKey {
   return {
     name,
     read(value) {
-      const pairs = value ? value.split(",").map(splitPair) : [];
-      state.value = Object.fromEntries(pairs.map((pair) => pair.map(unescapeValue)));
+      state.value = Object.fromEntries(pairsIn(value));
     },
     write: () =>
       Object.entries(state.value)
@@ -50,11 +48,7 @@ export const linkKeys: LinkKey[] = [
   {
     name: "args",
     read(value) {
-      // URLSearchParams escapes the commas between values too, and so leaves no plain one. It also
-      // writes a space as "+", which is a sign only at the start of a number or of its exponent.
-      const spaced = value?.replace(/(?<!^|,|\d[ep])\+/gi, " ");
-      const comma = spaced?.includes(",") ? "," : /%2C/i;
-      argumentTexts.value = spaced ? spaced.split(comma).map(unescapeValue) : [];
+      argumentTexts.value = argumentsIn(value);
     },
     write: () => (hasCommaInArgument() ? undefined : escapedArguments()),
   },
@@ -62,7 +56,7 @@ export const linkKeys: LinkKey[] = [
     // In place of `args`, which splits a lone argument at an escaped comma.
     name: "argv",
     read(value) {
-      if (value) argumentTexts.value = value.split(",").map(unescapeValue);
+      if (value) argumentTexts.value = listIn(value);
     },
     write: () => (hasCommaInArgument() ? escapedArguments() : undefined),
   },

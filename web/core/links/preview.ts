@@ -13,7 +13,7 @@ import type {
   Slot,
 } from "../../workers/protocols/requests.generated";
 import type { Settings } from "../project/project";
-import { COMPILE_KEYS, checksum, codeSum } from "./checksum";
+import { checksum, codeSum, compileSettings } from "./checksum";
 import { decodeText, digitsOf } from "./codec";
 import { parseFragment } from "./fragment";
 
@@ -24,7 +24,7 @@ export const MAX_PREVIEWED_LINK = 4000;
 
 /** The sum ties it to the rest, so that damage or an edit by hand is not taken for a forgery. */
 export function previewValue(data: string, settings: Settings): string {
-  const sum = checksum([data, codeSum(settings), ...COMPILE_KEYS.map((key) => settings[key])]);
+  const sum = checksum([data, codeSum(settings), ...compileSettings(settings)]);
   return `${VERSION}.${sum}.${data}`;
 }
 

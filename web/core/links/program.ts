@@ -5,7 +5,7 @@ import { wax } from "../languages";
 import { isOverLimit, MAX_SOURCE_BYTES } from "../limits";
 import { lessonId, lessonPart, packedCourse } from "../page/lesson";
 import { documents, hasFiles, project, projectSize, shownDocument, text } from "../project/state";
-import { codeSum, settingsSum } from "./checksum";
+import { codeSum, settingsSum, sumOf, unlessPath } from "./checksum";
 import { encodeText } from "./codec";
 import { escapeValue } from "./escapes";
 import { parseFragment } from "./fragment";
@@ -34,7 +34,7 @@ export const localFragment = () => spelled(written(linkKeys.filter(({ isLocal })
 export const settingsFragment = computed(() => sharedFragment.value + localFragment());
 
 const packedText = computed(() => encodeText(storedText(project.value)));
-const packedSum = computed(() => codeSum({ code: packedText.value }));
+const packedSum = computed(() => codeSum({ code: packedText.value, course: packedCourse.value }));
 
 export function pageAddress(): string {
   return location.href.split("#")[0];
@@ -58,8 +58,7 @@ export function usableLink(): string | null {
 /** The open lesson with nobody's code, unless that is too long to open. */
 export function lessonLink(part: string | undefined): string | null {
   const course = packedCourse.value;
-  // A path, which has a full stop, names a file that may change.
-  const sum = course && !course.includes(".") ? codeSum({ course }) + settingsSum({}) : undefined;
+  const sum = unlessPath(course) && sumOf({ course });
   const keys = Object.entries({ course, sum, lesson: lessonId.value, part });
   const pairs = keys.map(([name, value]) => [name, value && escapeValue(value)]);
   const link = `${pageAddress()}#${spelled(pairs).slice(1).replaceAll("%2F", "/")}`;

@@ -56,16 +56,15 @@ interface Example {
   settings: Settings;
 }
 
-const CHANGED = {
-  code: "This link's checksum does not match, so its code may have been changed on the way.",
-  settings:
-    "The call or the settings in this link have been edited or cut short since it was made.",
-};
+const mismatch = (what: string) =>
+  `This link's checksum does not match, so ${what} may have been changed on the way.`;
+const CHANGED_SETTINGS =
+  "The call or the settings in this link have been edited or cut short since it was made.";
 
 /** It must outlast the example, which the lesson's own program replaces. */
 const CHANGED_COURSE: Notice = {
   tone: "warning",
-  text: "This link's checksum does not match, so its lessons may have been changed on the way.",
+  text: mismatch("its lessons"),
   about: "page",
   isOutdated: () => !isLessonOpen.value,
 };
@@ -205,11 +204,12 @@ function openAddress(address: string, example: Example): void {
     }
     const changed = changedPart(settings);
     if (fault) complain("error", fault);
-    else if (changed === "code") complain("warning", CHANGED.code);
+    else if (changed === "code")
+      complain("warning", mismatch(settings.course ? "its code or its lessons" : "its code"));
     // Someone who edits this page's own address knows it, and gets a new sum.
     else if (changed && settings.sum === parseFragment(lastFragment).sum)
       written = currentAddress();
-    else if (changed) complain("info", CHANGED.settings);
+    else if (changed) complain("info", CHANGED_SETTINGS);
     const claimed = !fault && readPreview(settings);
     if (claimed) openPreview(claimed, planParams(chosenExport.peek()));
   } else if (settings.draft !== undefined) {
@@ -229,7 +229,7 @@ function openAddress(address: string, example: Example): void {
     const isKnown = (name: string) => name === "dir" || linkKeys.some((key) => key.name === name);
     if (settings.course !== undefined) {
       if (changedPart(settings) === "code") showNotice("link", CHANGED_COURSE);
-    } else if (names.length > 0 && (settings.sum || !names.some(isKnown))) {
+    } else if (settings.sum ? !settings.submission : names.length > 0 && !names.some(isKnown)) {
       complain("warning", "This link holds no program: it may be cut short. This is an example.");
     }
   }

@@ -14,6 +14,7 @@ class Wast(Language):
     name = "wast"
     extensions = (".wast",)
     dialect = "wat"
+    is_test_script = True
     _latest: "Script | None" = None
 
     def script(self, snapshot: Snapshot) -> "Script":

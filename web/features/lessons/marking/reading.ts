@@ -2,11 +2,13 @@
 
 import { extensionOf, stemOf } from "../../../core/languages";
 import { MAX_PROJECT_BYTES, MAX_SOURCE_BYTES } from "../../../core/limits";
+import { changedPart } from "../../../core/links/checksum";
 import { decodeText } from "../../../core/links/codec";
 import { unescapeValue } from "../../../core/links/escapes";
 import { parseFragment } from "../../../core/links/fragment";
 import { readLink } from "../../../core/links/read";
 import { FILES, storedKind, storedText } from "../../../core/links/stored";
+import type { Settings } from "../../../core/project/project";
 import { byteSize } from "../../../ui/format";
 import { MODULE_LANGUAGES } from "../fences";
 import type { Outline } from "../identity";
@@ -33,6 +35,7 @@ export interface Target {
 export type FindTarget = (id?: string) => Target;
 
 const LINK = /#[^\s<>"'#]*\b(?:submission|code|files|course|lesson)(?:=|%3D)[^\s<>"'#]*/g;
+const CHANGED = "This link was changed on the way: its checksum does not match. Ask for it again.";
 const KINDS = "Waxpad marks the file that Hand in gives, a .wax or .wat file, or a link.";
 
 export async function receiveFile(file: File, findTarget: FindTarget): Promise<Received[]> {
@@ -94,8 +97,7 @@ export function receiveLinks(
 ): Received[] {
   return (text.match(LINK) ?? []).map((fragment) => {
     const [source, settings] = [nextSource(), parseFragment(fragment)];
-    if (settings.submission !== undefined)
-      return { source, submission: unpack(settings.submission) };
+    if (settings.submission !== undefined) return { source, submission: unpack(settings) };
     if (settings.code === undefined && settings.files === undefined) {
       return {
         source,
@@ -106,16 +108,18 @@ export function receiveLinks(
     const { project, fault } = readLink(settings);
     if (!project || fault)
       return { source, submission: `${fault?.split(". ")[0].replace(/\.$/, "")}.` };
+    if (changedPart(settings) === "code") return { source, submission: CHANGED };
     const { outline } = findTarget(settings.lesson && unescapeValue(settings.lesson));
     const answer = { exercise: outline, language: storedKind(project), code: storedText(project) };
     return plain(source, stemOf(source), answer);
   });
 }
 
-/** The value of a link's `submission`. */
-export function unpack(packed: string): Submission | string {
-  const { text, fault } = decodeText(packed, MAX_PROJECT_BYTES);
+/** Of a link that has the key `submission`. */
+export function unpack(settings: Settings): Submission | string {
+  const { text, fault } = decodeText(settings.submission ?? "", MAX_PROJECT_BYTES);
   if (fault === "too-large")
     return `It holds more than the limit of ${MAX_PROJECT_BYTES >> 20} MB.`;
-  return fault ? "This link is cut short or damaged. Ask for it again." : readSubmission(text);
+  if (fault) return "This link is cut short or damaged. Ask for it again.";
+  return changedPart(settings) === "code" ? CHANGED : readSubmission(text);
 }

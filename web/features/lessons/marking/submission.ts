@@ -1,6 +1,7 @@
 /** What a student hands in. docs/marking.md describes the format. */
 
 import * as v from "valibot";
+import { sumOf } from "../../../core/links/checksum";
 import { encodeText } from "../../../core/links/codec";
 import { pageAddress } from "../../../core/links/program";
 import { Outline } from "../identity";
@@ -29,8 +30,10 @@ export type Submission = v.InferOutput<typeof Submission>;
 export const submissionText = (submission: Submission) =>
   `${JSON.stringify({ [MARK]: VERSION, ...submission }, null, 1)}\n`;
 
-export const submissionLink = (submission: Submission) =>
-  `${pageAddress()}#submission=${encodeText(submissionText(submission))}`;
+export function submissionLink(submission: Submission): string {
+  const packed = encodeText(submissionText(submission));
+  return `${pageAddress()}#submission=${packed}&sum=${sumOf({ submission: packed })}`;
+}
 
 export const submissionFileName = ({ name, course }: Submission) =>
   `${[name, course].filter(Boolean).join(" - ").slice(0, 100)}.json`;

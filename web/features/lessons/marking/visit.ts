@@ -3,12 +3,13 @@
 import { projectFrom } from "../../../core/links/stored";
 import { substituteProject } from "../../../core/navigation/address";
 import { showNotice } from "../../../core/page/notices";
+import type { Settings } from "../../../core/project/project";
 import { download } from "../../../ui/download";
 import { unpack } from "./reading";
 import { submissionFileName, submissionText } from "./submission";
 
-export function showSubmission(packed: string): void {
-  const submission = unpack(packed);
+export function showSubmission(link: Settings): void {
+  const submission = unpack(link);
   if (typeof submission === "string") {
     showNotice("link", { tone: "error", text: submission });
     return;

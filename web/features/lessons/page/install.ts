@@ -49,7 +49,8 @@ export function installLessons(): void {
     {
       name: "submission",
       read(packed) {
-        if (packed !== undefined) withVisit(({ showSubmission }) => showSubmission(packed));
+        const { settings } = project.peek();
+        if (packed !== undefined) withVisit(({ showSubmission }) => showSubmission(settings));
       },
       write: () => undefined,
     },
