@@ -1,5 +1,6 @@
 import "./notices.css";
 import { compilerStatus, downloadedFraction } from "../core/compiler/state";
+import { isPresenting } from "../core/page/layout";
 import { dismissNotice, type Notice, notices } from "../core/page/notices";
 import { Button } from "../ui/Button";
 import { Icon } from "../ui/Icon";
@@ -27,7 +28,10 @@ function Loading() {
 }
 
 function Banner({ topic, notice }: { topic: string; notice: Notice }) {
-  const { tone, text, copyable, action } = notice;
+  const projected = isPresenting.value && notice.projected;
+  const { tone, text, copyable, action }: Notice = projected
+    ? { tone: notice.tone, text: projected }
+    : notice;
   return (
     <div class={`row notice tone-${tone}`}>
       <Icon name={tone} />

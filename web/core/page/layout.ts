@@ -15,7 +15,22 @@ const [PHONE_WIDTH_PX, PHONE_HEIGHT_PX] = [720, 480];
 /** The least widths, in rem, for three and for two columns of panes; and a lesson's share. */
 const [THREE_REM, TWO_REM, EMBEDDED_TWO_REM, LESSON_REM] = [75, 45, 36, 25];
 
+const PRESENTING_KEY = "waxpad.v1.presenting";
+
 export const isPresenting = signal(false);
+// A reload in the middle of a lecture must not put private blocks on the projector.
+try {
+  if (!isEmbedded) {
+    isPresenting.value = sessionStorage.getItem(PRESENTING_KEY) === "true";
+    isPresenting.subscribe((isOn) =>
+      isOn
+        ? sessionStorage.setItem(PRESENTING_KEY, "true")
+        : sessionStorage.removeItem(PRESENTING_KEY),
+    );
+  }
+} catch {
+  // Storage is denied, so a reload finds no lesson file either.
+}
 export const presentedScale = signal(1.4);
 export const presentedPanes = signal(paneNames);
 

@@ -14,6 +14,12 @@ export const isHandoutStale = signal(false);
 export const lessonId = signal<string | undefined>(undefined);
 /** "exercise" or "marking", or else the lesson's text is shown. */
 export const lessonPart = signal<string | undefined>(undefined);
+/** Set if the editor's project, or its call, is not for a class to see. It stays with the project. */
+export const privateMark = signal<string | undefined>(undefined);
+
+export function markPrivate(): void {
+  privateMark.value = "1";
+}
 
 export const isLessonOpen = computed(
   () => lessonId.value !== undefined || packedCourse.value !== undefined,

@@ -10,6 +10,8 @@ export interface Notice {
   isOutdated?(): boolean;
   /** Text shown in a field, ready to be copied. */
   copyable?: string;
+  /** What it says instead while the page is presented, with no action. */
+  projected?: string;
   action?: { label: string; run(): void };
 }
 

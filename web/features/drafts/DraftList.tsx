@@ -9,8 +9,10 @@ import {
   type Summary,
   writeDraft,
 } from "../../core/drafts/store";
+import { parseFragment } from "../../core/links/fragment";
 import { openProject } from "../../core/navigation/address";
 import { findProject } from "../../core/navigation/projects";
+import { isPresenting } from "../../core/page/layout";
 import { whileWorking } from "../../core/page/work";
 import { project } from "../../core/project/state";
 import { download } from "../../ui/download";
@@ -29,7 +31,8 @@ export function DraftList({ close }: { close(): void }) {
   async function listAfter(change: Promise<unknown>): Promise<void> {
     try {
       await change;
-      summaries.value = await listDrafts();
+      const all = await listDrafts();
+      summaries.value = isPresenting.peek() ? await withoutPrivate(all) : all;
     } catch (error) {
       summaries.value = "unavailable";
       reportStorageFault(error);
@@ -128,6 +131,11 @@ export function DraftList({ close }: { close(): void }) {
       </div>
     </>
   );
+}
+
+async function withoutPrivate(all: Summary[]): Promise<Summary[]> {
+  const contents = await Promise.all(all.map(({ id }) => readContent(id)));
+  return all.filter((_, at) => !parseFragment(contents[at]?.settings ?? "").private);
 }
 
 function Description({ summary }: { summary: Summary }) {

@@ -4,7 +4,7 @@ import { adoptCode, isOwnCode } from "./answers";
 import { PrivateMark } from "./CheckList";
 import { ListedFiles } from "./CodeBlock";
 import { Corrections } from "./Corrections";
-import { progressKey } from "./course";
+import { isLecture, progressKey } from "./course";
 import type { Exercise, Lesson } from "./format";
 import { Markdown } from "./Markdown";
 import { goTo } from "./session";
@@ -17,7 +17,7 @@ export function Task({ lesson, exercise }: { lesson: Lesson; exercise: Exercise 
   return (
     <>
       <Markdown tokens={task} />
-      {isOwnCode.value && <Corrections lesson={lesson} exercise={exercise} />}
+      {isOwnCode.value && !isLecture.value && <Corrections lesson={lesson} exercise={exercise} />}
       {!isOwnCode.value && (
         <div class="lesson-aside">
           <p>The editor holds other code than the answer that is kept for you.</p>

@@ -2,6 +2,7 @@
 
 import { computed } from "@preact/signals";
 import { decodeText } from "../../core/links/codec";
+import { isPresenting } from "../../core/page/layout";
 import { lessonId, lessonPart, packedCourse } from "../../core/page/lesson";
 import { claimEntry } from "./carry-over";
 import { type Course, type Lesson, parseWholeLink, sizeFault } from "./format";
@@ -9,7 +10,7 @@ import { type Fetched, hostedFile, hostedPath, TOO_LARGE } from "./hosted";
 import { type Outline, outlinesOf } from "./identity";
 import { isOwnFileLoading, ownFile, readingOf } from "./own-file";
 import { withoutPrivate } from "./private";
-import { FORMAT_1 } from "./progress";
+import { FORMAT_1, LECTURE } from "./progress";
 import { readCourse } from "./read";
 import { tour } from "./tour";
 
@@ -49,9 +50,34 @@ function hasPrivate({ body, exercise: task }: Lesson): boolean {
   );
 }
 
+/** Those of the teacher's whole file, if it is open and has no fault. */
+export const ownLessons = computed(() => {
+  const own = ownFile.value && readingOf(ownFile.value).course;
+  return typeof own === "object" ? own.lessons : [];
+});
+
+export const hasPrivateBlocks = computed(() => ownLessons.value.some(hasPrivate));
+
+/** A file with private blocks is being presented. */
+export const isLecture = computed(() => isPresenting.value && hasPrivateBlocks.value);
+
+/** The solution waits behind its button, and an exercise's private checks count unseen. */
+function projected({ body, exercise: task, ...rest }: Lesson): Lesson {
+  const isPublic = ({ isPrivate }: { isPrivate?: boolean }) => !isPrivate;
+  return {
+    ...rest,
+    body: body
+      .filter(isPublic)
+      .map((part) =>
+        part.type === "listing" ? { ...part, checks: part.checks.filter(isPublic) } : part,
+      ),
+    exercise: task && { ...task, task: task.task.filter(isPublic) },
+  };
+}
+
 /** A student may have been sent the course as a file. That has nothing private, and is not edited. */
 export const mayBeStudent = computed(
-  () => !ownFile.value || !(ownFile.value.isEdited || lessons.value.some(hasPrivate)),
+  () => !ownFile.value || !(ownFile.value.isEdited || hasPrivateBlocks.value),
 );
 
 export const isCourseLoading = computed(
@@ -65,7 +91,8 @@ export const isCourseLoading = computed(
 export const chapters = computed<Course[] | string>(() => {
   if (isCourseLoading.value) return [];
   const own = ownFile.value && readingOf(ownFile.value).course;
-  if (typeof own === "object") return [own];
+  if (typeof own === "object")
+    return [isLecture.value ? { ...own, lessons: own.lessons.map(projected) } : own];
   if (typeof handout.value === "object") return [handout.value.course];
   return own ?? handout.value ?? tour;
 });
@@ -74,7 +101,8 @@ export const lessons = computed(() =>
   typeof chapters.value === "string" ? [] : chapters.value.flatMap((chapter) => chapter.lessons),
 );
 
-export const isMarking = computed(() => lessonPart.value === "marking");
+/** Students' names and marks are never projected. */
+export const isMarking = computed(() => lessonPart.value === "marking" && !isPresenting.value);
 
 /** Undefined when a link names a lesson that is not there. */
 export const lesson = computed(() => {
@@ -105,6 +133,7 @@ const keys = new WeakMap<Outline, string>();
 
 export function progressKey(one: Lesson, isTour = packedCourse.value === undefined): string {
   if (isTour) return FORMAT_1 + one.id;
+  if (isLecture.value) return `${LECTURE}${ownFile.value?.id}.${one.id}`;
   const outline = outlineOf(one);
   if (!outline || !one.exercise) return "";
   const key =

@@ -9,6 +9,7 @@ import { showNotice } from "../../core/page/notices";
 import { whileWorking } from "../../core/page/work";
 import { givenText, handout } from "./course";
 import { hostedPath } from "./hosted";
+import "./lecture";
 import { findOwnFiles, holdFile, ownFiles, readingOf } from "./own-file";
 
 effect(() => {

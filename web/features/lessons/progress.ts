@@ -31,6 +31,8 @@ export type Progress = Partial<v.InferOutput<typeof Progress>>;
 /** A key is the entry's name in storage. Format 1 is for the tour, and 2 for teachers' courses. */
 export const FORMAT_1 = "waxpad.v1.exercise.";
 export const FORMAT_2 = "waxpad.v2.exercise.";
+/** For what is typed before a class, apart from the teacher's own answers. It is not stored. */
+export const LECTURE = "lecture.";
 
 /** What could not be stored, and so lasts for this visit. */
 const unstored = new Map<string, Progress>();
@@ -85,7 +87,7 @@ export function recordProgress(key: string, change: Progress): void {
 /** Tells nobody, so it is only for an entry that nothing shows yet. */
 export function putProgress(key: string, progress: Progress): void {
   unstored.set(key, progress);
-  if (isEmbedded) return;
+  if (isEmbedded || key.startsWith(LECTURE)) return;
   try {
     localStorage.setItem(key, JSON.stringify(progress));
     unstored.delete(key);

@@ -3,6 +3,7 @@
 import { batch, effect } from "@preact/signals";
 import { earlyPanes } from "../../core/compiler/early-panes";
 import { isCompilerWanted } from "../../core/page/embed";
+import { markPrivate } from "../../core/page/lesson";
 import { showNotice } from "../../core/page/notices";
 import { whileWorking } from "../../core/page/work";
 import { project } from "../../core/project/state";
@@ -25,6 +26,7 @@ let latest: object | undefined;
 
 /** With an outcome, it stops at the call that failed. */
 export function showCheck(check: Check, outcome?: Outcome): Promise<void> {
+  if (check.isPrivate) markPrivate();
   if (!earlyPanes.peek()) isCompilerWanted.value = true;
   document.querySelector(".pane-output")?.scrollIntoView({ block: "nearest" });
   const calls: [Expectation, MemoryWrite[]][] = [];

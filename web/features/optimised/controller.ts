@@ -8,7 +8,7 @@ import { type Language, wat, wax } from "../../core/languages";
 import { type Report, runBinaryen, stopBinaryen } from "../../core/optimiser/client";
 import { recipe } from "../../core/optimiser/recipe";
 import { whileWorking } from "../../core/page/work";
-import { moduleLanguage } from "../../core/project/state";
+import { moduleLanguage, projectSignal } from "../../core/project/state";
 import type { Failed, Job, Optimised, Recipe } from "../../workers/protocols/optimiser";
 
 /** Quicker work ends without a progress bar ever having been seen. */
@@ -31,7 +31,7 @@ export const shownLanguage = computed(
   () => chosenLanguage.value ?? (moduleLanguage.value === wat ? wat : wax),
 );
 
-export const outcome = signal<Comparison | Failed | { kind: "cancelled" } | null>(null);
+export const outcome = projectSignal<Comparison | Failed | { kind: "cancelled" } | null>(null);
 export const progress = signal<{ label: string; fraction?: number } | null>(null);
 const isBusy = signal(false);
 const attempts = signal(0);

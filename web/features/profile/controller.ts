@@ -5,7 +5,7 @@ import { currentReports } from "../../core/compiler/state";
 import { AUTOMATIC_RUN_MS } from "../../core/limits";
 import { stopBinaryen } from "../../core/optimiser/client";
 import { whileWorking } from "../../core/page/work";
-import { project } from "../../core/project/state";
+import { project, projectSignal } from "../../core/project/state";
 import {
   type CallToProfile,
   openScript,
@@ -33,7 +33,7 @@ export const isCut = ({ outcome }: Pick<Counted, "outcome">) =>
   outcome === "stopped" || outcome === "timed-out";
 
 /** The profile that is on screen. It stays, stale, until the next is ready. */
-export const counted = signal<Counted | null>(null);
+export const counted = projectSignal<Counted | null>(null);
 export const isCurrent = computed(() => counted.value?.of === wanted.value);
 export const progress = signal<string | null>(null);
 

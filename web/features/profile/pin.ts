@@ -1,6 +1,8 @@
 /** A profile that is kept, for later ones to be compared with. */
 
-import { batch, signal } from "@preact/signals";
+import { batch, effect, signal } from "@preact/signals";
+import { isPresenting } from "../../core/page/layout";
+import { privateMark } from "../../core/page/lesson";
 import { defines, documents, holdsFiles, project } from "../../core/project/state";
 import { type CheckedFile, filesOf } from "../../core/run/subject";
 import type { Profile } from "../../workers/protocols/requests.generated";
@@ -12,6 +14,7 @@ export interface Pinned extends Counted {
   /** The program as it was, which the plot calls with other arguments. */
   files: CheckedFile[];
   defines: Record<string, string>;
+  isPrivate: boolean;
 }
 
 export const pinned = signal<Pinned | null>(null);
@@ -22,11 +25,21 @@ project.subscribe(() => {
   if (kept && !holdsFiles(kept.files)) pinned.value = null;
 });
 
+effect(() => {
+  if (isPresenting.value && pinned.value?.isPrivate) pinned.value = null;
+});
+
 export function pin(): void {
   const now = counted.peek();
   if (!now?.profile) return;
   const files = filesOf(documents.peek());
-  pinned.value = { ...now, profile: now.profile, files, defines: defines.peek() };
+  pinned.value = {
+    ...now,
+    profile: now.profile,
+    files,
+    defines: defines.peek(),
+    isPrivate: !!privateMark.peek(),
+  };
 }
 
 export function unpin(): void {

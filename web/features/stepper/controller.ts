@@ -3,7 +3,7 @@
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { askProgram } from "../../core/compiler/client";
 import { whileWorking } from "../../core/page/work";
-import { documentWith } from "../../core/project/state";
+import { documentWith, projectSignal } from "../../core/project/state";
 import { chosenCall, position, requestedStep } from "../../core/run/stepping";
 import type {
   FrameView,
@@ -35,7 +35,7 @@ interface Shown extends StepReply {
   isAskedFor: boolean;
 }
 
-export const shown = signal<Shown | null>(null);
+export const shown = projectSignal<Shown | null>(null);
 export const isStale = computed(() => !isSame(shown.value?.subject, subject.value));
 /** The scene, only while it belongs to the current text and call. */
 export const currentScene = computed(() => (isStale.value ? null : (shown.value?.scene ?? null)));

@@ -1,4 +1,5 @@
 import { useEffect, useRef } from "preact/hooks";
+import { isPresenting } from "../../../core/page/layout";
 import { ownFileId } from "../../../core/page/lesson";
 import { showNotice } from "../../../core/page/notices";
 import { whileWorking } from "../../../core/page/work";
@@ -20,6 +21,8 @@ import { openFiles, openKept } from "./open";
 /** The end of the contents: the way to a teacher's own files. */
 export function OwnLessons() {
   useEffect(() => void whileWorking(findOwnFiles()), []);
+  // The rest names other files, and leads to the editor of lessons.
+  if (isPresenting.value) return <OpenLessonFile />;
   return (
     <>
       {ownFile.value && <Downloads file={ownFile.value} />}

@@ -4,7 +4,7 @@ import { showNotice } from "../../../core/page/notices";
 import { holdFile, type OwnFile, readingOf } from "../own-file";
 import { isPicture, lessonText } from "../pictures";
 import { showOwnFile } from "../session";
-import { reviewOpened, writeLesson } from "../writing/open";
+import { projectedProblem, reviewOpened, writeLesson } from "../writing/open";
 
 export const isLessonFile = ({ name }: File) => /\.(?:md|markdown)$/i.test(name);
 
@@ -22,7 +22,12 @@ export async function openFiles(files: File[]): Promise<void> {
   if (typeof course === "string") {
     const action = { label: "Edit it", run: () => writeLesson({ name, text }) };
     const refusal = `${name} is not a lesson file. ${course}`;
-    return showNotice("lesson", { tone: "error", text: refusal, action });
+    return showNotice("lesson", {
+      tone: "error",
+      text: refusal,
+      projected: projectedProblem(name),
+      action,
+    });
   }
   const file = await holdFile({ name, text });
   showOwnFile(file);

@@ -3,6 +3,7 @@
 import { computed } from "@preact/signals";
 import { BadProject, projectFrom } from "../../../core/links/stored";
 import { openProject } from "../../../core/navigation/address";
+import { markPrivate } from "../../../core/page/lesson";
 import { showNotice } from "../../../core/page/notices";
 import type { Project } from "../../../core/project/project";
 import { project } from "../../../core/project/state";
@@ -31,6 +32,7 @@ export async function openCell({ answer, column, result }: Cell): Promise<void> 
     const shown = projectFrom(answer.code, settings);
     answers.set(shown, answer);
     openProject(shown);
+    markPrivate();
   } catch (error) {
     if (!(error instanceof BadProject)) throw error;
     return showNotice("marking", {

@@ -138,7 +138,8 @@ function Page({ open }: { open: Lesson | undefined }) {
         <Title text={open.title} />
       </h2>
       {exercise.value ? (
-        <Task key={open.id} lesson={open} exercise={exercise.value} />
+        // Present closes a solution that was open.
+        <Task key={`${open.id} ${isPresenting.value}`} lesson={open} exercise={exercise.value} />
       ) : (
         <>
           <Reading lesson={open} />

@@ -9,6 +9,7 @@ import {
   lessonPart,
   ownFileId,
   packedCourse,
+  privateMark,
 } from "../../../core/page/lesson";
 import {
   fileOpeners,
@@ -46,6 +47,7 @@ export function installLessons(): void {
     textKey("part", lessonPart),
     textKey("course", packedCourse),
     { ...textKey("own", ownFileId), isLocal: true },
+    { ...textKey("private", privateMark), isLocal: true },
     {
       name: "submission",
       read(packed) {

@@ -15,7 +15,7 @@ import { openCourse } from "../session";
 import { Desk } from "./desk";
 import { LessonProblems } from "./LessonProblems";
 import { Manuscript, type Resumed } from "./manuscript";
-import type { LessonText } from "./open";
+import { type LessonText, projectedProblem } from "./open";
 import { lessonAtCursor, Preview } from "./Preview";
 import { goToLine } from "./source-view";
 
@@ -54,6 +54,7 @@ function setAside({ manuscript }: Desk, fault?: string): void {
     tone: fault ? "warning" : "info",
     about: "page",
     text: `${file.name} is kept in this browser${fault ? `, but cannot be opened yet. ${fault}` : "."}`,
+    projected: fault ? projectedProblem(file.name) : `${file.name} is kept in this browser.`,
     action: { label: "Edit", run: () => showEditor(file) },
   });
 }

@@ -13,6 +13,10 @@ export interface LessonText {
 /** In `sessionStorage` while the editor is open, so that a reload comes back to it. */
 export const RESUME_KEY = "waxpad.v1.writing";
 
+/** For a projector, since a problem may quote a private block. */
+export const projectedProblem = (name: string) =>
+  `${name} has a problem. Stop presenting to see it.`;
+
 const withEditor = lazyModule("The editor of lessons", () => import("./LessonEditor"));
 const withReview = lazyModule("The part of Waxpad that tries lessons", () => import("./opened"));
 

@@ -3,7 +3,7 @@
 import { showNotice } from "../../../core/page/notices";
 import { readLessonFile } from "../format";
 import { ownFile } from "../own-file";
-import { type LessonText, writeLesson } from "./open";
+import { type LessonText, projectedProblem, writeLesson } from "./open";
 import { review } from "./review";
 
 export async function tellOfProblems(file: LessonText): Promise<void> {
@@ -18,6 +18,7 @@ export async function tellOfProblems(file: LessonText): Promise<void> {
     tone: "warning",
     about: "page",
     text: `${file.name} has ${count}. Line ${first.line}: ${first.message}`,
+    projected: projectedProblem(file.name),
     action: { label: "Edit", run: () => writeLesson(file, first.line) },
     isOutdated,
   });

@@ -1,0 +1,97 @@
+/**
+ * Keeps private code out of the editor, and so out of every pane, while the page is presented.
+ * `chapters` does that for the text of a lesson.
+ */
+
+import { effect, untracked } from "@preact/signals";
+import { escapeValue } from "../../core/links/escapes";
+import { projectFrom, storedKind, storedText } from "../../core/links/stored";
+import { openProject, substituteProject } from "../../core/navigation/address";
+import { isPresenting } from "../../core/page/layout";
+import {
+  isLessonOpen,
+  lessonId,
+  lessonPart,
+  markPrivate,
+  ownFileId,
+  packedCourse,
+  privateMark,
+} from "../../core/page/lesson";
+import { dismissNotice, showNotice } from "../../core/page/notices";
+import type { Project, Settings } from "../../core/project/project";
+import { holdsFiles, project } from "../../core/project/state";
+import { isOwnCode } from "./answers";
+import { hasPrivateBlocks, ownLessons } from "./course";
+import type { Listing } from "./listing";
+import "./veil";
+
+/** Copies of private code that the teacher has asked to project. */
+const shownOnPurpose = new WeakSet<Project>();
+/** What was last taken out of the editor, and from beside which page. */
+let hidden: { taken: Project; from: string } | undefined;
+
+function holdsListing(isWanted: (listing: Listing) => boolean): boolean {
+  return ownLessons.value
+    .flatMap(({ body, exercise }) => [...body, exercise?.start])
+    .some(
+      (part) =>
+        part?.type === "listing" && isWanted(part) && untracked(() => holdsFiles(part.files)),
+    );
+}
+
+function presentPage(): Settings {
+  const page = { course: packedCourse, own: ownFileId, lesson: lessonId, part: lessonPart };
+  return Object.fromEntries(
+    Object.entries(page).map(([key, { value }]) => [key, value && escapeValue(value)]),
+  );
+}
+
+// An author's answer to their own exercise is a solution too.
+effect(() => {
+  if (!isLessonOpen.value) privateMark.value = undefined;
+  else if (!shownOnPurpose.has(project.value) && holdsListing(({ isPrivate }) => isPrivate))
+    markPrivate();
+  else if (isOwnCode.value && hasPrivateBlocks.value && !isPresenting.value) markPrivate();
+});
+
+effect(() => {
+  project.value;
+  // Whatever is opening a project must finish first. That is still before anything is drawn.
+  if (!isPresenting.value) queueMicrotask(bringBack);
+  else if (privateMark.value) queueMicrotask(hide);
+});
+
+function hide(): void {
+  if (!isPresenting.value || !privateMark.value) return;
+  const [taken, page] = [project.value, presentPage()];
+  const isMissed = !holdsListing(({ isPrivate }) => !isPrivate);
+  hidden = { taken, from: JSON.stringify(page) };
+  const blank = projectFrom("", page);
+  blank.unchosen = "example"; // so that the lesson brings its own code
+  substituteProject(blank);
+  if (!isMissed) return;
+  showNotice("lecture", {
+    tone: "info",
+    about: "page",
+    text: "The editor's private code is hidden while you present.",
+    action: { label: "Show it", run: () => showCode(taken) },
+    isOutdated: () => !isPresenting.value || JSON.stringify(presentPage()) !== JSON.stringify(page),
+  });
+}
+
+/** Without its call, which may be that of a private check. */
+function showCode(taken: Project): void {
+  const copy = projectFrom(storedText(taken), { ...presentPage(), dir: storedKind(taken) });
+  shownOnPurpose.add(copy);
+  dismissNotice("lecture");
+  openProject(copy);
+}
+
+/** Unless the lecture has gone on to another page, or written something. */
+function bringBack(): void {
+  if (isPresenting.value || !hidden) return;
+  const { taken, from } = hidden;
+  hidden = undefined;
+  if (from === JSON.stringify(presentPage()) && !project.value.draft.value)
+    substituteProject(taken);
+}
