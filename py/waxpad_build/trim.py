@@ -9,6 +9,7 @@ _IMPORTED_FROM_C = (
     "_pylong",
     "annotationlib",
     "copyreg",
+    "numbers",
     "traceback",
     "typing",
     "warnings",

@@ -74,7 +74,7 @@ assert {{"wax.lark", "lambda.lark"}} <= shipped
 precompile(package)
 assert files() == shipped, "the shipped tables were not the ones wanted"
 # These import more of the library behind our back.
-assert len(str(7**4000)) == 3381 and "\\u00e9".encode("unicode_escape")
+assert 7**20000 // 7**9000 == 7**11000 and "\\u00e9".encode("unicode_escape")
 try:
     load_parser("missing")
 except OSError:
