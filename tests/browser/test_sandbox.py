@@ -115,3 +115,12 @@ def test_what_a_script_prints_or_throws_stays_text(pad):
     assert pad.console.text_content() == f"{markup}\n"
     assert f"Uncaught Error: {markup}" in pad.shown_result()
     assert pad.page.locator(".pane-output img").count() == 0
+
+
+def test_a_new_frame_needs_no_new_download(pad):
+    """Its spare workers end with the old frame before they have spoken."""
+    pad.open_project({"main.js": "console.log(1)"})
+    pad.page.route("**/script-runner-*", lambda route: route.abort())
+    pad.page.evaluate("document.head.querySelector('iframe').remove()")
+    assert pad.open_project({"main.js": "console.log(2)"}).console.text_content() == "2\n"
+    pad.page.unroute("**/script-runner-*")

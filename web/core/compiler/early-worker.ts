@@ -14,15 +14,14 @@ interface Started {
 }
 
 const isEmbedded = new URLSearchParams(location.search).has("embed");
+const keys = new URLSearchParams(location.hash.slice(1));
+const isTour = keys.has("lesson") && !["code", "files", "course"].some((key) => keys.has(key));
 const startsLater = isEmbedded || browserFault() !== null;
 /**
  * The front page, the tour and a preview have a result without the compiler, which waits for it.
  * But on a first visit to a link, the long download would be held up by more than the result gains.
  */
-export const givesWay =
-  location.hash === "" ||
-  location.hash.startsWith("#lesson=") ||
-  (location.hash.includes("&preview=") && isLaterVisit());
+export const givesWay = location.hash === "" || isTour || (keys.has("preview") && isLaterVisit());
 let unclaimed = startsLater || givesWay ? null : start(false);
 
 function isLaterVisit(): boolean {

@@ -10,8 +10,8 @@ const REFUSED = "its sandbox was blocked, perhaps by the host's own Content-Secu
 export async function runnerFailure(kind: WorkerKind, isRefused: boolean): Promise<Error> {
   // The plain runner comes with the page, so only a refusal can stop it.
   const { url } = workers["script-runner"];
-  const cause =
-    browserFault() ?? (isRefused || kind === "runner" ? REFUSED : await whyScriptFailed(url));
+  const fault = browserFault();
+  const cause = fault ?? (isRefused || kind === "runner" ? REFUSED : await whyScriptFailed(url));
   const text = `The runner could not be loaded: ${cause}.`;
   const retry = async () => {
     dismissNotice("runner");
@@ -19,7 +19,7 @@ export async function runnerFailure(kind: WorkerKind, isRefused: boolean): Promi
     recompile();
   };
   // The compiler's notice tells of a fault of the browser.
-  if (!browserFault()) {
+  if (!fault) {
     showNotice("runner", { tone: "error", text, action: { label: "Retry", run: retry } });
   }
   return new Error(text);

@@ -58,7 +58,8 @@ export class SandboxedWorker {
   }
 
   private readonly ended = (end: WorkerEnd) => {
-    if (!this.hasSpoken) downloaded = null; // It may have been damaged.
+    // Its download may have been damaged.
+    if (this.kind === "script-runner" && end === "failed" && !this.hasSpoken) downloaded = null;
     const { onEnd } = this;
     this.end = end;
     this.terminate();

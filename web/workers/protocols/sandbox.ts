@@ -1,6 +1,6 @@
 /**
- * What the page and the sandbox's frame say to each other. The page posts a worker's script with a
- * port, and the frame starts that worker and relays its messages. A port alone is the heartbeat's.
+ * What the page and the sandbox's frame say to each other. The page posts what it wants with a
+ * port, and the frame starts that worker and relays its messages.
  */
 
 export type ToRelay = { kind: "post"; message: unknown } | { kind: "received" | "terminate" };
