@@ -17,7 +17,7 @@ READING = """(func (export "f") (result i32) (i32.add (global.get $g) (i32.load8
 def test_the_copy_exports_its_memory_tag_and_start_and_offsets_map_back(more):
     original = waxpad.convert(TEXT.format(more), source="wat")
     wasm, prefix = instrument(decode(original), original)
-    offsets = OffsetMap(0, original, wasm)
+    offsets = OffsetMap(0, wasm)
     store = wasmtime.Store(wasmtime_engine())
     exports = wasmtime.Instance(store, wasmtime.Module(store.engine, wasm), []).exports(store)
     assert exports[f"{prefix}memory0"].read(store, 0, 1) == b"\x02"

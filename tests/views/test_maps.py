@@ -34,7 +34,7 @@ def test_between_items_there_is_no_place():
 def test_each_byte_of_a_body_leads_to_its_instruction():
     wasm = encode(MODULE)
     start = wasm.index(b"\x41\xac\x02\x41\x04\x6a\x0b")
-    places = OffsetMap(len(MODULE.imports_of("func")), wasm, wasm).places(
+    places = OffsetMap(len(MODULE.imports_of("func")), wasm).places(
         [(1, start + n) for n in range(-1, 8)]
     )
     assert [place.ordinal for place in places] == [None, 0, 0, 0, 1, 1, 2, 3, None]

@@ -160,7 +160,7 @@ def frames(document: Document, frames: Sequence[EngineFrame]) -> list[Frame] | N
     for library, run in groupby(frames, lambda frame: frame[2]):
         if library is None or library < len(held):
             program, copy = held[-1 if library is None else library]
-            trace = program.engine_trace([frame[:2] for frame in run], copy)
+            trace = program.engine_trace([frame[:2] for frame in run], copy.offsets)
             found += page_frames(document.owners[program], trace)
     return found
 
@@ -232,11 +232,11 @@ def _originals(summary: Summary) -> Steps[list[OriginalFile]]:
     for program, _, _ in summary.sources:
         if not program.files or not (debug := program.debug):
             continue
-        for name in program.files:
-            if not (path := debug.path_of(name)):
-                continue
-            costs = [f for f in summary.functions if f.place.number in debug.functions_of(path)]
-            taken = yield from original_lines(program, costs)
+        paths = {name: path for name in program.files if (path := debug.path_of(name))}
+        numbers = {number for path in paths.values() for number in debug.functions_of(path)}
+        costs = [cost for cost in summary.functions if cost.place.number in numbers]
+        taken = yield from original_lines(program, costs)
+        for name, path in paths.items():
             lines = by_name.setdefault(name, Counter())
             lines.update(dict.fromkeys(debug.lines_with_code(path), 0))
             lines.update(taken.get(path))

@@ -5,7 +5,8 @@ becomes an export too, since the host could not reach the memory during instanti
 """
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache
 from typing import NamedTuple
 
 from waxpad.running.blanks import reads_memory
@@ -23,26 +24,29 @@ _EXPORT, _START = 7, 8  # section ids
 
 
 class OffsetMap(NamedTuple):
-    """From the copy's code to the module's instructions. A body moves as a whole."""
+    """From a copy's code to the module's instructions."""
 
     imported: int  # how many functions the module imports
-    original: bytes
     copy: bytes
+    rewritten: Callable[[int], tuple[int, list[int]]] | None = None
+    """Unless the bodies are the module's own. For one of the copy's, it gives the position of the
+    module's function, and where in the body each of that function's instructions starts."""
 
     def places(self, stack: Iterable[tuple[int, int | None]]) -> list[Place]:
         """For function indices with offsets in the copy. Imported functions are left out."""
-        pairs = zip(code_entries(self.original), code_entries(self.copy), strict=False)
-        entries = dict(enumerate(pairs, self.imported))
-        starts: dict[int, list[int]] = {}
-        places = []
+        entries = code_entries(self.copy)
+
+        def unchanged(at: int) -> tuple[int, list[int]]:
+            return at, [start - entries[at].content for start in offsets_in(self.copy, entries[at])]
+
+        code_of, places = cache(self.rewritten or unchanged), []
         for func, offset in stack:
-            if func in entries:
-                old, new = entries[func]
-                ordinal = -1
-                if offset is not None and offset < new.end:
-                    starts[func] = starts.get(func) or offsets_in(self.original, old)
-                    ordinal = bisect_right(starts[func], offset - new.start + old.start) - 1
-                places.append(Place("func", func, ordinal if ordinal >= 0 else None))
+            if 0 <= (at := func - self.imported) < len(entries):
+                (position, starts), entry = code_of(at), entries[at]
+                after = (
+                    offset and offset < entry.end and bisect_right(starts, offset - entry.content)
+                )
+                places.append(Place("func", self.imported + position, after - 1 if after else None))
         return places
 
 

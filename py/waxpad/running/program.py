@@ -28,7 +28,6 @@ from waxpad.wasm.types import (
 from waxpad.workspace import Snapshot
 
 if TYPE_CHECKING:
-    from waxpad.running.profile.copies import CountingCopy
     from waxpad.wasm.debug.info import DebugInfo
     from waxpad.wasm.debug.rows import SourceLine
 
@@ -172,11 +171,11 @@ class Program:
         return frames
 
     def engine_trace(
-        self, stack: Sequence[tuple[int, int | None]], ran: "bytes | CountingCopy"
+        self, stack: Sequence[tuple[int, int | None]], ran: bytes | OffsetMap
     ) -> list[TraceFrame]:
         """The same for an engine's stack: functions, and offsets in the binary that it ran."""
         imported = len(self.module.imports_of("func"))
-        offsets = OffsetMap(imported, self.wasm, ran) if isinstance(ran, bytes) else ran
+        offsets = OffsetMap(imported, ran) if isinstance(ran, bytes) else ran
         frames = self.trace(offsets.places(stack))
         # WebKit gives no offsets. A function's first line would be mistaken for the trap's.
         is_placed = all(offset is not None for _, offset in stack)

@@ -103,6 +103,12 @@ class CodeWriter:
         type = self._type_of(FuncType((*params, *added), results))
         return CountedCode(entry, Body(type, bytes(out), rare, offsets), lengths)
 
+    def offsets_in(self, at: int) -> tuple[int, list[int]]:
+        """For `OffsetMap.rewritten`, once all are written. It writes that function again."""
+        position = next((old for old, added in self.moved.items() if added == at), at)
+        code = self.write(position)
+        return position, (code.moved if code.moved and at != position else code.body).offsets
+
     def _write_code(
         self,
         out: bytearray,

@@ -4,14 +4,12 @@ A copy imports a memory and a table from the counters' module, after its own imp
 own memories and tables are renumbered, which nothing outside it can tell.
 """
 
-from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from copy import copy
-from functools import cache
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from waxpad.running.instrument import added_exports, library_name, script_exports
+from waxpad.running.instrument import OffsetMap, added_exports, library_name, script_exports
 from waxpad.running.profile.code import Body, CodeWriter
 from waxpad.running.profile.counters import counters_module
 from waxpad.running.profile.counts import Uncountable, first_numbers
@@ -20,14 +18,13 @@ from waxpad.steps import Steps, measured
 from waxpad.wasm.binary import codes
 from waxpad.wasm.binary.decode import limit_locals
 from waxpad.wasm.binary.encode import encode
-from waxpad.wasm.binary.framing import code_entries, sections
+from waxpad.wasm.binary.framing import sections
 from waxpad.wasm.binary.write_custom import custom_section
 from waxpad.wasm.binary.writer import unsigned_bytes, vector_bytes
 from waxpad.wasm.module import Function, Import, Module, Names
-from waxpad.wasm.origins import Place
 from waxpad.wasm.types import Limits, MemoryType, Ref, SubType, TableType
 
-MAX_CODE_BYTES = 8 << 20
+MAX_CODE_BYTES = 32 << 20
 
 _UNLIKELY = b"\1\0"  # a hint of one byte
 
@@ -48,23 +45,7 @@ class CountingCopy(NamedTuple):
     wasm: bytes
     lengths: list[list[int]]  # of each function's segments
     role: _Role
-    writer: CodeWriter
-
-    def places(self, stack: Iterable[tuple[int, int | None]]) -> list[Place]:
-        """As `OffsetMap.places`. A function's offsets are found by writing it again."""
-        writer, entries, write = self.writer, code_entries(self.wasm), cache(self.writer.write)
-        moved_from = {added: position for position, added in writer.moved.items()}
-        places = []
-        for func, offset in stack:
-            if 0 <= (at := func - writer.imported) < len(entries):
-                position = moved_from.get(at, at)
-                code = write(position)
-                body = code.moved if code.moved and at != position else code.body
-                after = bisect_right(body.offsets, (offset or 0) - entries[at].content)
-                places.append(
-                    Place("func", writer.imported + position, after - 1 if after else None)
-                )
-        return places
+    offsets: OffsetMap
 
 
 class CountingCopies(NamedTuple):
@@ -119,7 +100,8 @@ def _counting_copy(program: Program, role: _Role) -> Steps[CountingCopy]:
     wasm = encode(counted)
     at = next((s.start for s in sections(wasm) if s.id == codes.CODE_SECTION), len(wasm))
     hinted = wasm[:at] + _branch_hints(bodies, writer.imported) + wasm[at:]
-    return CountingCopy(hinted, [code.lengths for code in written], role, writer)
+    offsets = OffsetMap(writer.imported, hinted, writer.offsets_in)
+    return CountingCopy(hinted, [code.lengths for code in written], role, offsets)
 
 
 def _function(body: Body) -> Function:

@@ -156,8 +156,9 @@ def _source_cost(program: Program, functions: list[FunctionCost]) -> Steps[Sourc
     by_line: Counter[int] = Counter()
     run: set[Span] = set()
     unrun: set[Span] = set()
+    imported = len(module.imports_of("func"))
     for done, function in enumerate(module.functions):
-        index = done + len(module.imports_of("func"))
+        index = imported + done
         counts = taken.get(index)
         for ordinal, instr in enumerate(function.body):
             count = counts[ordinal] if counts else 0
