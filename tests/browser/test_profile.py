@@ -49,6 +49,12 @@ _NOTE_GAPS = """() => {
     }).observe(document.querySelector(".panes"),
         {childList: true, subtree: true, attributes: true});
 }"""
+_NOTE_TEXTS = """() => {
+    const view = document.querySelector(".profile");
+    window.texts = [];
+    new MutationObserver(() => texts.push(view.textContent))
+        .observe(view, {childList: true, subtree: true});
+}"""
 
 
 class View:
@@ -214,7 +220,10 @@ def test_a_run_that_traps_or_is_stopped_has_its_counts_so_far(view, pad):
     view.open("#[export] fn f(n: i32) -> i32 { 1 /s n + 2; }")
     assert re.fullmatch(r"3 instructions in f\(0\), until it trapped: .*by zero", view.said())
     assert "is not a whole number" in view.open(SPIN, args="x").said()
+    pad.page.evaluate(_NOTE_TEXTS)
     assert view.open(SPIN, args="1").said().endswith("until it was stopped after 2 s")
+    counting = [text for text in pad.page.evaluate("texts") if text.endswith("Stop")]
+    assert counting and not any("whole number" in text for text in counting)
     assert view.total() > 0
     view.root.get_by_role("button", name="Count with no time limit").click()
     view.root.get_by_text(re.compile(r"Counting: \d")).wait_for()
@@ -223,6 +232,12 @@ def test_a_run_that_traps_or_is_stopped_has_its_counts_so_far(view, pad):
     assert view.total() > 0
     view.press("Pin").pad.replace_text("#[export] fn spin(n: i32) {}")
     assert re.search(r"Pinned: [\d,]+ or more in spin", view.said())
+
+
+def test_a_module_with_nothing_to_run_is_told_what_it_lacks(view):
+    assert "once a function is exported" in view.open("fn f() {}").root.text_content()
+    said = view.open("(func $f nop) (start $f)", dir="wat").said()
+    assert said == "2 instructions in the module's start"
 
 
 def test_an_exit_is_no_trap(view):
@@ -262,6 +277,7 @@ def test_the_lesson_plots_linear_beside_exponential(view, pad):
     view.press("Pin").unfold("Growth")
     pad.page.get_by_role("button", name="by_loop(20)").click()
     assert "\u00d7 fewer than the pinned" in view.said()
+    expect(view.root.locator(".profile-legend")).to_be_in_viewport(ratio=0.9)
     plotted = view.table("Instructions by n")
     assert list(plotted) == [f"{n}" for n in range(21)]
     for n in (0, 1, 12):

@@ -3,6 +3,7 @@ import { test } from "node:test";
 import { linearAxis, logAxis } from "../../web/features/profile/axes";
 import { change, compact, percentage } from "../../web/features/profile/figures";
 import { layOut } from "../../web/features/profile/flames";
+import { shortName } from "../../web/features/profile/short-name";
 import { spread, sweep } from "../../web/features/profile/sweep";
 
 test("axes have round, whole marks, and room for their greatest value", () => {
@@ -54,5 +55,23 @@ test("a sweep has both ends, and narrows to where an exponential can be counted"
       most === 10 ? !end && points.at(-1)[0] === 10 : end.at > 26 && end.at < 33,
       `${most}`,
     );
+  }
+});
+
+test("a long name from Rust or C++ keeps the end of its path", () => {
+  const names = {
+    "<core::str::iter::Split<P> as core::iter::traits::iterator::Iterator>::next": "Split::next",
+    "core::ptr::const_ptr::<impl *const T>::offset_from": "const_ptr::offset_from",
+    "core::ptr::drop_in_place<alloc::boxed::Box<dyn Fn() -> u8>>": "ptr::drop_in_place",
+    "words::parser::tally::{{closure}}": "tally::{{closure}}",
+    "std::__1::size_t geo::share<int>(std::__1::vector<int> const&) const": "geo::share",
+    "void std::__1::swap<int*>(int*&, int*&)": "std::swap",
+    "std::__1::basic_ostream<char>::operator<<(int)": "basic_ostream::operator<<",
+    "bool std::__1::operator!=[abi:ne190107]<int>(int const&, int const&)": "std::operator!=",
+    "geo::Less::operator()(geo::Point, geo::Point) const": "Less::operator()",
+  };
+  assert.deepEqual(Object.keys(names).map(shortName), Object.values(names));
+  for (const whole of ["a::b::c(int)", "area(std::__1::vector<int> const&)", "x".repeat(40)]) {
+    assert.equal(shortName(whole), whole);
   }
 });

@@ -2,7 +2,7 @@ import "./call-form.css";
 import { batch } from "@preact/signals";
 import { useMemo } from "preact/hooks";
 import type { Blank, Slot } from "../../workers/protocols/requests.generated";
-import { argumentFault, defaultText } from "./arguments";
+import { argumentFault, argumentName, defaultText } from "./arguments";
 import { runNow } from "./controller";
 import { argumentTexts, blankTexts, chosenExport, earlierResults, plan } from "./state";
 import { WasiFields } from "./WasiFields";
@@ -83,7 +83,7 @@ function ArgumentField({ slot, index }: { slot: Slot; index: number }) {
   };
   return (
     <Field
-      slot={{ ...slot, name: slot.name ?? `argument ${index + 1}` }}
+      slot={{ ...slot, name: argumentName(slot, index) }}
       placeholder={slot.kind === "ref" && !slot.nullable ? "needed" : defaultText(slot)}
       {...{ typed, fault, set }}
     />

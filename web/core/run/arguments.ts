@@ -134,3 +134,5 @@ export function parseArguments(
 export function asJson(arg: Argument): string | EarlierResult {
   return arg && typeof arg === "object" && "result" in arg ? arg : literalText(arg);
 }
+
+export const argumentName = ({ name }: Slot, at: number) => name ?? `argument ${at + 1}`;

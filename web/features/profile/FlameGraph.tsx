@@ -4,7 +4,7 @@ import { counted as inWords } from "../../ui/format";
 import type { Profile } from "../../workers/protocols/requests.generated";
 import { exact, heatOf, percentage } from "./figures";
 import { type Flame, layOut, pathTo } from "./flames";
-import { goToPart, keysOf, PartName } from "./Part";
+import { goToPart, keysOf, labelOf, PartName } from "./Part";
 
 /** Each function stands under its caller, as wide as its share of the instructions. */
 export function FlameGraph({ profile }: { profile: Profile }) {
@@ -83,7 +83,7 @@ export function FlameGraph({ profile }: { profile: Profile }) {
             }}
             onClick={() => choose(frame)}
           >
-            {functionOf(frame).name}
+            {labelOf(functionOf(frame))}
           </div>
         ))}
       </div>

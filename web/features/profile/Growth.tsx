@@ -2,6 +2,7 @@ import { signal } from "@preact/signals";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { AUTOMATIC_RUN_MS } from "../../core/limits";
 import { whileWorking } from "../../core/page/work";
+import { argumentName } from "../../core/run/arguments";
 import { lastPress } from "../../core/run/state";
 import { toggling } from "../../ui/Button";
 import { type Counted, isCurrent } from "./controller";
@@ -19,7 +20,7 @@ const isLogarithmic = signal(false);
 /** The count against one argument, from 0 to its typed value. */
 export function Growth({ now, pinned }: { now: Counted; pinned: Pinned | null }) {
   const params = now.of.call?.entry?.params ?? [];
-  const nameOf = (at: number) => params[at].name ?? `argument ${at + 1}`;
+  const nameOf = (at: number) => argumentName(params[at], at);
   const [choices, index] = [wholeArguments(now), variedIn(now, chosenArgument.value) ?? 0];
   const [shown, setShown] = useState<{ curves: Curve[]; name: string; key: unknown[] }>();
   const key = [now, pinned, index, isCurrent.value];

@@ -6,6 +6,7 @@ import { documentWith } from "../../core/project/state";
 import { Button } from "../../ui/Button";
 import type { PageSpan, Place, Profile } from "../../workers/protocols/requests.generated";
 import { counted, isCurrent } from "./controller";
+import { shortName } from "./short-name";
 
 /** A function, a type or a line of one of the project's files. */
 export interface Part {
@@ -16,6 +17,9 @@ export interface Part {
 }
 
 export type PlacedPart = Required<Part>;
+
+/** A line has no place, and its name is its code. */
+export const labelOf = ({ name, place }: Part) => (place ? shortName(name) : name);
 
 /** Names that outlast an edit. Parts of one name, as Rust's generics are, go by their order. */
 export function keysOf({ files }: Profile, parts: PlacedPart[]): string[] {
@@ -58,11 +62,16 @@ function showInTree(part: Part): void {
 export function PartName({ part, children }: { part: Part; children?: ComponentChildren }) {
   const label = (
     <>
-      <code>{part.name}</code>
+      <code>{labelOf(part)}</code>
       {children}
     </>
   );
-  if (!isInSource(part)) return <span class="profile-part">{label}</span>;
+  if (!isInSource(part))
+    return (
+      <span class="profile-part" title={part.name}>
+        {label}
+      </span>
+    );
   // A binary has its outline, but a function of OCaml's runtime is only in the tree.
   const goTo = part.span || documentWith(part.document)?.kind.value.binary ? goToPart : showInTree;
   return (

@@ -32,7 +32,8 @@ export function Plot({ curves, name, isLog }: Props) {
     setPointed(values.toSorted((a, b) => distance(a) - distance(b))[0]);
   };
   if (read === undefined) {
-    return <div class="profile-plot remark">{curves.length === 0 && "Counting…"}</div>;
+    const word = curves.length === 0 ? "Counting…" : "No call has returned.";
+    return <div class="profile-plot remark">{word}</div>;
   }
   return (
     <>

@@ -5,7 +5,7 @@ import { useLayoutEffect } from "preact/hooks";
 import { NoOutput } from "../../core/compiler/NoOutput";
 import { isTestScript } from "../../core/project/state";
 import { stopRun } from "../../core/run/controller";
-import { plan } from "../../core/run/state";
+import { isRunning, plan } from "../../core/run/state";
 import { Button } from "../../ui/Button";
 import { Icon } from "../../ui/Icon";
 import { Placeholder } from "../../ui/Placeholder";
@@ -29,12 +29,16 @@ export function ProfileView() {
   const now = counted.value;
   return (
     <div class="profile" data-testid="profile">
-      {now ? <Summary now={now} /> : <NoProfile />}
+      {now && !isIdle(now) ? <Summary now={now} /> : <NoProfile />}
       {now?.profile && now.profile.total > 0 && <Details now={now} profile={now.profile} />}
       <Progress />
     </div>
   );
 }
+
+/** Whether the module has neither an export to call nor a start function. */
+const isIdle = ({ of, outcome, profile }: Counted) =>
+  of.call && !of.call.entry && outcome === "returned" && profile?.total === 0;
 
 /** It floats, so that the counts stay where they are. */
 function Progress() {
@@ -58,7 +62,13 @@ function NoProfile() {
   if (shownOutcome.value === "held") {
     return <Placeholder>The profile will appear once you press Run.</Placeholder>;
   }
+  if (counted.value) {
+    return <Placeholder>The profile will appear once a function is exported.</Placeholder>;
+  }
   if (wanted.value) return <Placeholder>Counting…</Placeholder>;
+  if (isRunning.value) {
+    return <Placeholder>The profile will appear once the run has ended.</Placeholder>;
+  }
   return <NoOutput what="profile" failure={plan.answer.value?.failure} />;
 }
 

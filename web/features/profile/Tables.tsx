@@ -5,7 +5,7 @@ import { counted as inWords } from "../../ui/format";
 import type { Profile } from "../../workers/protocols/requests.generated";
 import { compact, exact } from "./figures";
 import { codeOn, type Listing } from "./listings";
-import { fileOf, keysOf, type Part, PartName, type PlacedPart } from "./Part";
+import { fileOf, keysOf, labelOf, type Part, PartName, type PlacedPart } from "./Part";
 
 const FIRST_ROWS = 8;
 const MORE_ROWS = 100;
@@ -150,8 +150,8 @@ function Table({ name, columns, rows, pinned, children }: TableProps) {
               <tr key={at} data-is-gone={isGone}>
                 <th scope="row" style={{ "--share": isGone ? 0 : share || 0 }}>
                   {isGone ? (
-                    <span class="profile-part">
-                      <code>{part.name}</code>
+                    <span class="profile-part" title={part.name}>
+                      <code>{labelOf(part)}</code>
                       {where}
                     </span>
                   ) : (

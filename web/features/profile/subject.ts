@@ -6,7 +6,7 @@ import { compilerStatus, currentReports } from "../../core/compiler/state";
 import { type Report, runBinaryen } from "../../core/optimiser/client";
 import { recipe } from "../../core/optimiser/recipe";
 import { mainScript, projectSignal } from "../../core/project/state";
-import { defaultText } from "../../core/run/arguments";
+import { argumentName, defaultText } from "../../core/run/arguments";
 import { isScriptStale } from "../../core/run/script-controller";
 import { shownScript } from "../../core/run/script-run";
 import { type Call, isRunStale, shownRun } from "../../core/run/state";
@@ -49,7 +49,7 @@ export function describeCall({ call }: Wanted, varied?: number): string {
   if (!call) return MAIN_SCRIPT;
   if (!call.entry) return "the module's start";
   const args = call.entry.params.map((slot, at) =>
-    at === varied ? (slot.name ?? "n") : call.texts[at]?.trim() || defaultText(slot),
+    at === varied ? argumentName(slot, at) : call.texts[at]?.trim() || defaultText(slot),
   );
   return `${call.entry.name}(${args.join(", ")})`;
 }
