@@ -63,6 +63,14 @@ def test_a_compiler_that_cannot_be_used(waxpad, stand_in, version, reason):
     assert reason in err
 
 
+def test_a_compiler_without_ocamlobjinfo(ocaml, tmp_path, monkeypatch):
+    Path("bin").mkdir()
+    Path("bin/ocamlc").symlink_to(Path(shutil.which("ocamlc")).resolve())
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+    status, _, err = ocaml("check a.ml", a_ml=HELLO)
+    assert (status, err) == (124, "waxpad: cannot run ocamlobjinfo: No such file or directory\n")
+
+
 def test_a_library_without_its_sources(ocaml, tmp_path, monkeypatch):
     library = Path(subprocess.check_output(["ocamlc", "-where"], text=True).strip())
     Path("lib").mkdir()
@@ -193,7 +201,7 @@ def test_runs_at_once_share_one_cache(ocaml, tmp_path, monkeypatch):
     (folder,) = Path("cache/waxpad").iterdir()
     assert {file.suffix for file in folder.iterdir()} == {".lambda"}
     (folder / "Stdlib.lambda").write_text("from the cache")
-    assert whole_program(["a.ml"]).endswith("from the cache")
+    assert "from the cache" in whole_program(["a.ml"])
 
 
 def test_a_cache_that_cannot_be_written(ocaml, tmp_path, monkeypatch):

@@ -6,7 +6,7 @@ import pytest
 
 import waxpad
 from tests.cli.processes import COMMAND, environment, run
-from tests.ocaml.oracle import need_ocaml, on_ocamlrun, wasm_on_wasmtime
+from tests.ocaml.oracle import assert_like_ocaml, need_ocaml, on_ocamlrun, wasm_on_wasmtime
 from waxpad.ocaml.linking import pruned
 from waxpad.ocaml.toolchain import whole_program
 
@@ -102,8 +102,14 @@ def test_an_uncaught_exception_in_a_program_that_is_linked_with_printexc(source,
     assert wasm_on_wasmtime(wasm) == on_ocamlrun(path)
 
 
-@pytest.mark.parametrize("first", ["()", "Gc.full_major ()"])
+@pytest.mark.parametrize("first", ["()", "Gc.full_major ()", "ignore (Printexc.get_callstack 0)"])
 def test_an_uncaught_exception_in_a_program_that_calls_no_code_of_the_library(source, first):
     path = source(f"let () = {first}; assert false")
     wasm = waxpad.convert(pruned(whole_program([path])), source="lambda")
     assert wasm_on_wasmtime(wasm) == on_ocamlrun(path)
+
+
+@pytest.mark.parametrize("first", ["()", "Fun.flip ( - ) 1 2"])
+def test_an_uncaught_exception_with_a_zero_byte_and_a_long_text(source, first):
+    raising = r"""raise (E ("a\000b", String.make 300 'x'))"""
+    assert_like_ocaml(source(f"exception E of string * string let _ = {first} let () = {raising}"))

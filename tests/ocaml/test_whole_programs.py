@@ -22,7 +22,7 @@ def test_like_ocamlrun(path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["collections", "lazy_values", "pretty_printing"])
+@pytest.mark.parametrize("name", ["collections", "identifiers", "lazy_values", "pretty_printing"])
 def test_with_the_oldest_ocaml(monkeypatch, name):
     use_oldest_ocaml(monkeypatch)
     assert_like_ocaml(FOLDER / "whole" / f"{name}.ml")

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from waxpad.ocaml import domains, layout
+from waxpad.ocaml import domains, identity, layout
 from waxpad.ocaml.analysis import analyse
 from waxpad.ocaml.errors import OCAML_VERSION
 from waxpad.ocaml.linking import linked
@@ -35,6 +35,7 @@ def translate(text: str) -> Translation:
             scopes.visit(program.library)
             scopes.visit(program.own)
             analyse(scopes)
+            identity.preserve(program, scopes)
             module = Module(program, scopes.variables)
             # The user's code goes first, to have the first choice of names.
             body = Lowering(module, "main", None).body(program.own, DROP)
@@ -42,4 +43,5 @@ def translate(text: str) -> Translation:
         finally:
             scopes.release()
     wax, pairs = layout.finish(module.assemble(start, body))
-    return Translation(wax, Origins(pairs))
+    library = (unit.start for unit in program.units if unit.is_library)
+    return Translation(wax, Origins(pairs, next(library, None)))

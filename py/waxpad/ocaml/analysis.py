@@ -18,6 +18,12 @@ def library_item(term: t.Term) -> library.Item | None:
     return library.lookup(term) if isinstance(term, t.Global) and not term.variable else None
 
 
+def library_type(term: t.Term) -> str | None:
+    """The type of the runtime's constant that the term names."""
+    item = library_item(term)
+    return item.type if item and item.parameters is None else None
+
+
 def is_called_directly(function: t.Function) -> bool:
     """Such a function takes unboxed numbers. The others have the signature that closures share."""
     variable = function.variable
@@ -32,7 +38,7 @@ def analyse(scopes: Scopes) -> None:
 def _settle_captures(functions: list[t.Function]) -> None:
     """Globals need no capturing, and neither do functions that capture nothing themselves."""
     holders: dict[t.Variable, list[t.Function]] = {}
-    needs_environment: list[t.Function] = []
+    needs_environment = [function for function in functions if function.is_fresh]
     for function in functions:
         for variable in function.free:
             if variable.function:
@@ -58,7 +64,7 @@ def _settle_captures(functions: list[t.Function]) -> None:
 
 
 def _constant_type(term: t.Constant) -> str:
-    if isinstance(term, t.BoxedInteger) or isinstance(term.value, bytes):
+    if isinstance(term, t.BoxedInteger) or isinstance(term.value, bytes) or term.is_shared:
         return t.VALUE
     if isinstance(term.value, float):
         return t.FLOAT

@@ -44,6 +44,16 @@ def constant(out: Lowering, term: t.Constant) -> Snippet:
     return _in_pieces(out, term, t.BYTES, value, c.string)
 
 
+def shared(out: Lowering, term: t.Term, rule: Callable[[Lowering, Any], Snippet]) -> Snippet:
+    """One global for all evaluations of a literal, in all of a functor's copies of it."""
+    item = analysis.library_item(term)
+    name = out.module.name_for(item.name if item else term.start, "literal")
+    if name not in out.module.definitions:
+        text = c.convert(rule(out, term), t.VALUE).text
+        out.module.define(name, [marked(f"const {name}: &eq = {text};", term)], -1)
+    return Snippet(name, t.VALUE)
+
+
 def _in_pieces(
     out: Lowering, term: t.Term, type_: str, items: Any, literal: Callable[[Any], Snippet]
 ) -> Snippet:
@@ -103,12 +113,6 @@ def cells(out: Lowering, term: t.Cells) -> Snippet:
     return rest
 
 
-def _is_same_variable(left: t.Term, right: t.Term) -> bool:
-    """A float that is held unboxed would get a new box for each side."""
-    variable = analysis.variable_of(left)
-    return variable is not None and variable is analysis.variable_of(right)
-
-
 def _is_no_int(term: t.Term) -> bool:
     """Whether the term names a block, such as an exception's constructor."""
     variable = analysis.variable_of(term)
@@ -122,8 +126,6 @@ def primitive(out: Lowering, term: t.Primitive) -> Snippet:
     if name == "ignore":
         out.deliver(term.arguments[0], DROP)
         return c.UNIT
-    if name in ("==", "!=") and _is_same_variable(*term.arguments):
-        return c.integer(int(name == "=="))
     operands = out.operands(term.arguments)
     if name in primitives.RAISES:
         raise out.write_last(
@@ -162,13 +164,15 @@ def let(out: Lowering, step: t.Let) -> None:
 def _local_type(variable: t.Variable, found: str | None) -> str:
     """The type that the dump gives, or the value's own if that says more."""
     says_more = variable.type == t.VALUE or (variable.type, found) == (t.INT, t.SMALL)
-    return c.storable(found) if says_more and not variable.mutable else variable.type
+    must_stay = variable.mutable or (variable.is_boxed and found == t.FLOAT)
+    return c.storable(found) if says_more and not must_stay else variable.type
 
 
 def _define_global(out: Lowering, variable: t.Variable, value: t.Term) -> None:
     module, name, type_ = out.module, out.module.globals[variable], variable.type
     declared = marked(name, variable)
     is_literal = isinstance(value, t.Constant) or getattr(value, "is_constant", False)
+    is_literal = is_literal and not value.is_shared
     if is_literal and type_ in (t.VALUE, analysis.common({type_, analysis.unboxed_type(value)})):
         code = c.convert(_literal(out, value), type_)
         module.define(name, [f"const {declared}: {type_} = {code.text};"], variable.start)

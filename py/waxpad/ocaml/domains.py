@@ -1,7 +1,6 @@
 """Makes the domains of a program take turns. One that spawns none is left as it is."""
 
 from collections import deque
-from collections.abc import Iterator
 
 from waxpad.ocaml import terms as t
 
@@ -24,20 +23,13 @@ IN_RUNTIME = {
 }
 
 
-def _within(root: t.Term) -> Iterator[t.Term]:
-    pending = [root]
-    while pending:
-        yield (term := pending.pop())
-        pending += term.children()
-
-
 def share_the_core(library: t.Block, own: t.Block) -> None:
     """A turn can end at each call and each round of a loop in the user's code.
 
     It does not end inside the library unless the domain must wait, so printed lines stay whole.
     """
-    own_terms = list(_within(own))
-    primitives = [p for p in (*_within(library), *own_terms) if isinstance(p, t.Primitive)]
+    own_terms = list(t.within(own))
+    primitives = [p for p in (*t.within(library), *own_terms) if isinstance(p, t.Primitive)]
     if all(primitive.name != SPAWN for primitive in primitives):
         return
     for primitive in primitives:

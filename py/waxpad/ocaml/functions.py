@@ -85,14 +85,14 @@ def _write_function(
     fields, values = _capture(out, inner, function, pending)
     if not is_direct:
         declared.append(_SELF)
-        if function.captured:
+        if function.has_environment:
             inner.write(f"let {WRITTEN}captured = self as &{environment};")
-    elif function.captured:
+    elif function.has_environment:
         declared.append(f"captured: &{environment}")
     for parameter in unboxing:
         unboxed = c.convert(inner.places[parameter], parameter.type)
         inner.write(f"let {inner.declare(parameter)} = {unboxed.text};")
-    if function.captured:
+    if function.has_environment:
         if function.variable:
             inner.places[function.variable] = Snippet("captured", f"&{environment}")
         header = f"type {environment}: {currying.closure_type(arity)} = {{ "
@@ -106,11 +106,11 @@ def _write_function(
     if is_direct:
         entry = module.name_for(function, f"{name}_entry")
         parameters = [(inner.places[p].text, p.type) for p in function.parameters]
-        extra = [Snippet(f"self as &{environment}", None)] if function.captured else []
+        extra = [Snippet(f"self as &{environment}", None)] if function.has_environment else []
         module.define(
             entry, _entry(entry, name, parameters, extra, function.result), function.start
         )
-    if function.captured:
+    if function.has_environment:
         return Snippet(currying.new_closure(environment, arity, entry, values), f"&{environment}")
     closure = module.name_for(function, f"{name}_closure")
     _static_closure(module, closure, arity, entry, function.start)
@@ -151,7 +151,7 @@ def define(out: Lowering, bindings: list[tuple[t.Variable, t.Function]]) -> None
             module.top_level_functions.append(name)
         closure = _write_function(out, function, name, pending)
         pending.remove(variable)
-        if function.captured:
+        if function.has_environment:
             local = out.local(f"{name}_closure")
             out.write(f"let {WRITTEN}{local} = {closure.text};", function)
             out.places[variable] = Snippet(local, closure.type)
@@ -177,7 +177,7 @@ def call(out: Lowering, term: t.Apply) -> Snippet:
     first = [c.convert(code, type_) for code, type_ in zip(first, types, strict=True)]
     if function and function.variable:
         name, result = out.module.globals[function.variable], function.result
-        if function.captured:
+        if function.has_environment:
             environment = f"&{_environment_type(out.module, function, name)}"
             first.append(c.convert(out.places[function.variable], environment))
         code = c.call(marked(name, term.callee), first, result)

@@ -22,7 +22,7 @@ class Lowering(Writer):
         if isinstance(term, t.If) and control.is_plain(term):
             rule = control.plain_logic
         if rule is not None:
-            code = rule(self, term)
+            code = data.shared(self, term, rule) if term.is_shared else rule(self, term)
             content = code.content and code.content._replace(text=marked(code.content.text, term))
             return code._replace(text=marked(code.text, term), content=content)
         if isinstance(term, _STATEMENTS):

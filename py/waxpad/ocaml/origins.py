@@ -16,7 +16,8 @@ class Origin(NamedTuple):
 class Origins:
     """Spans of the Wax paired with spans of the dump, in the order of the Wax. Spans nest."""
 
-    def __init__(self, pairs: Iterable[tuple[Span, Span]]) -> None:
+    def __init__(self, pairs: Iterable[tuple[Span, Span]], library_start: int | None) -> None:
+        self.library_start = library_start  # in the dump, if that is of a whole program
         unique = [Origin(*pair) for pair in dict.fromkeys(pairs)]
         self._pairs = sorted(unique, key=lambda origin: (origin.wax[0], -origin.wax[1]))
 

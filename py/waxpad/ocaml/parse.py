@@ -284,6 +284,7 @@ class _Builder:
             elif name.endswith("[gen]"):  # Its tag depends on what the elements turn out to be.
                 untagged = self.make_block(0, arguments, False)
                 return self.placed(t.Primitive("makearray[gen]", 0, [untagged]))
+        is_int = name.endswith("[int]")
         name = re.sub(
             r"\(\w+-init\)|\[(gen|addr|int|float)\]$|(?<=duprecord)\s.*", "", name, flags=re.S
         )
@@ -297,7 +298,7 @@ class _Builder:
             decided = self.placed(t.Constant(int(name == "||")))
             then, otherwise = (right, decided) if name == "&&" else (decided, right)
             return self.placed(t.If(left, then, otherwise, name))
-        return self.placed(t.Primitive(name, index, effects.prepared(name, arguments)))
+        return self.placed(t.Primitive(name, index, effects.prepared(name, arguments), is_int))
 
 
 @cache

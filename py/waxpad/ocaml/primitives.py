@@ -80,6 +80,9 @@ _RULES: dict[str, Rule] = {
     "field_int": _read(c.READS),
     "field_mut": _read(c.READS),
     "floatfield": _read(c.READS),
+    "floatfield anew": Rule(
+        (BLOCK,), FLOAT, lambda index, codes: c.convert(field(codes[0], index, c.READS), FLOAT)
+    ),
     "setfield_imm": Rule((BLOCK, VALUE), None, _write),
     "setfield_ptr": Rule((BLOCK, VALUE), None, _write),
     "setfloatfield": Rule((BLOCK, VALUE), None, _write),
@@ -96,6 +99,7 @@ _IN_RUNTIME = {
     "bswap16": ("rt_swap_16", c.PURE),
     **{name: ("rt_copy", c.READS) for name in ("duparray", "duparray_imm", "duprecord")},
     **{name: ("rt_array_get", c.CHECKS) for name in ("array.get", "array.unsafe_get")},
+    "array.get anew": ("rt_array_get_anew", c.CHECKS),
     "field_computed": ("rt_array_get", c.CHECKS),
     **{name: ("rt_array_set", c.ACTS) for name in ("array.set", "array.unsafe_set")},
     **{f"setfield_{kind}_computed": ("rt_array_set", c.ACTS) for kind in ("imm", "ptr")},

@@ -5,7 +5,7 @@ tree is only as deep as the program is really nested.
 """
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Self, TypeGuard, dataclass_transform
 
@@ -36,6 +36,7 @@ class Term(Record):
     start: int = field(init=False)
     end: int = field(init=False)
     depth: int = field(init=False)
+    is_shared = False  # a literal that must be the same value at each evaluation
 
     def at(self, other: "Term") -> Self:
         """Take the place of another term in the dump."""
@@ -67,6 +68,7 @@ class Variable(Record):
     owner: "Function | None" = None
     runs_once: bool = False  # bound outside every function and loop
     is_global: bool = False
+    is_boxed: bool = False  # even if it holds a float
     uses: int = 0
     calls: int = 0  # uses that call its function with enough arguments
 
@@ -142,6 +144,7 @@ class Primitive(Term):
     name: str
     index: int
     arguments: list[Term]
+    is_int: bool = False  # an access to an array of ints
 
 
 class Apply(Term):
@@ -161,6 +164,11 @@ class Function(Term):
     captured: list[Variable] = field(default_factory=list)
     result: str = VALUE
     role: str = "fun"  # ends its name, if no variable gives it one
+    is_fresh: bool = False  # each evaluation must make a closure, even of nothing
+
+    @property
+    def has_environment(self) -> bool:
+        return self.is_fresh or bool(self.captured)
 
 
 class Let(Term):
@@ -259,6 +267,13 @@ class Publish(Term):
 
     def children(self) -> Sequence[Term]:
         return (self.value,)
+
+
+def within(root: Term) -> Iterator[Term]:
+    pending = [root]
+    while pending:
+        yield (term := pending.pop())
+        pending += term.children()
 
 
 def reads_field(term: Term) -> TypeGuard[Primitive]:

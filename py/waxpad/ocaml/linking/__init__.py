@@ -12,7 +12,7 @@ from waxpad.base.limits import MAX_SOURCE_BYTES
 from waxpad.ocaml import terms as t
 from waxpad.ocaml.errors import over_limit
 from waxpad.ocaml.linking.reach import Reach
-from waxpad.ocaml.linking.units import Unit, in_order, units_in
+from waxpad.ocaml.linking.units import NEXT_ID, Unit, in_order, units_in
 from waxpad.ocaml.linking.values import MAX_INSTANCE_DEPTH, Evaluator
 from waxpad.ocaml.parse import MAX_DEPTH
 
@@ -22,6 +22,7 @@ _FRAMES_PER_LEVEL = 8
 _PRINTEXC = "Stdlib__Printexc"
 _TELLING = ("Stdlib", _PRINTEXC)
 """Kept even if empty, since they decide how an uncaught exception is reported."""
+_TAKING_IDS = ("caml_fresh_oo_id", "caml_set_oo_id")
 
 
 class Program(NamedTuple):
@@ -41,6 +42,13 @@ class Program(NamedTuple):
     def has_printexc(self) -> bool:
         """Merely being linked, that unit changes the words for an uncaught exception."""
         return any(unit.name == _PRINTEXC for unit in self.units)
+
+    @property
+    def next_id(self) -> int | None:
+        """The number that the program's first exception or object gets, if the dump says."""
+        unit = next((unit for unit in self.units if unit.name == NEXT_ID), None)
+        number = unit and getattr(unit.term, "value", None)
+        return number if isinstance(number, int) and 0 <= number < 1 << 20 else None
 
     def is_library(self, position: int) -> bool:
         at = bisect_right(self.units, position, key=lambda unit: unit.start)
@@ -118,4 +126,8 @@ def pruned(text: str) -> str:
         printer, units = Printer(evaluator, reach), evaluator.units.values()
         own = [text[unit.start : unit.end].rstrip() + "\n" for unit in units if not unit.is_library]
         needed = [u for u in units if u.is_library and (u in printer.units or u.name in _TELLING)]
-        return "".join(own + [printer.unit(unit) for unit in needed])
+        library = [printer.unit(unit) for unit in needed]
+        counter = evaluator.units.get(NEXT_ID)
+        if counter and any(name in unit for unit in own + library for name in _TAKING_IDS):
+            library.append(text[counter.start : counter.end])
+        return "".join(own + library)

@@ -18,6 +18,8 @@ _HEADER = re.compile(r"\(setglobal\s+([^\s()!]+)!")
 _NEXT_UNIT = re.compile(r"\n\ufeff?[ \t]*+(?=\(setglobal\s)")
 _MENTION = re.compile(r""""(?:[^"\\\n]|\\.)*+"|'"'|\(global\s+([^\s()!/]+)!""")
 LIBRARY_UNIT = re.compile(r"Stdlib(__\w+)?|Camlinternal\w+|Std_exit")
+NEXT_ID = "CamlinternalId"
+"""A unit that the toolchain adds: the number of the program's first exception or object."""
 
 
 class Unit:

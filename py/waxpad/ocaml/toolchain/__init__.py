@@ -19,4 +19,4 @@ def whole_program(paths: Iterable[str | os.PathLike[str]]) -> str:
 def compile_program(paths: Iterable[Path]) -> Dump:
     ocamlc = Ocamlc.on_path()
     own = own_dumps(ocamlc, paths)
-    return Dump(own.text + library_dumps(ocamlc, own.text), own.warnings)
+    return Dump(own.text + library_dumps(ocamlc, own.required), own.warnings)

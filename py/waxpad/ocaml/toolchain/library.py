@@ -4,33 +4,37 @@ import hashlib
 import os
 import re
 import shutil
+from collections.abc import Set
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from waxpad.ocaml.linking.units import LIBRARY_UNIT
+from waxpad.ocaml.linking.units import NEXT_ID
 from waxpad.ocaml.toolchain.ocamlc import Ocamlc, ProgramError, ToolchainError
 
 _RECIPE = 1  # Raise it when `_dump` changes, so that no cache of the old one is used.
-_USE = re.compile(r"\(global\s+(\w+)!")
+# The name of an exception has a dot only if it is made at the top level.
+_NEW_ID = re.compile(r'(\(makeblock\s+248\s+"\w+\.[\w.]+"\s+)\(caml_fresh_oo_id\s+0\)')
 _ALIAS = re.compile(rb"^module (\w+) *= *\1\s*$", re.M)
 
 
-def library_dumps(ocamlc: Ocamlc, own: str) -> str:
-    """Stdlib, and every other unit that the dumps in `own` use, directly or not."""
-    dumps: dict[str, str] = {}
-    wanted = ["Stdlib", *_USE.findall(own)]
-    # ocamlc links the unit that declares an external too. Only Gc's brings Printexc's wording.
-    wanted += ["Stdlib__Gc"] if "(caml_gc_" in own else []
-    for unit in wanted:
-        if (
-            unit not in dumps
-            and LIBRARY_UNIT.fullmatch(unit)
-            and _interface(ocamlc, unit).is_file()
-        ):
-            dumps[unit] = _cached(ocamlc, unit)
-            wanted += _USE.findall(dumps[unit])
-    return "".join(dumps.values())
+def library_dumps(ocamlc: Ocamlc, required: Set[str]) -> str:
+    """Stdlib, and every other unit that ocamlc would link for the required ones.
+
+    OCaml numbers exceptions and objects as it makes them, and hashes them by that. Most of the
+    library never runs here, so its exceptions are given the numbers that they would get.
+    """
+    dumps = {"Stdlib": _cached(ocamlc, "Stdlib")}
+    archive = ocamlc.requirements(ocamlc.library / "stdlib.cma")
+    linked = {"Stdlib", *required}
+    for unit in reversed(archive):
+        if unit in linked:
+            linked.update(archive[unit])
+    dumps |= {unit: _cached(ocamlc, unit) for unit in archive if unit in linked - dumps.keys()}
+    ids = count()
+    text = _NEW_ID.sub(lambda exception: f"{exception[1]}{next(ids)}", "".join(dumps.values()))
+    return f"{text}(setglobal {NEXT_ID}! {next(ids)})\n"
 
 
 def source_of(ocamlc: Ocamlc, unit: str) -> Path:

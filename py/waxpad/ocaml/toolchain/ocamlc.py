@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 _OLDEST, _NEWEST = (4, 14), (5, 3)
 _VERSIONS = "OCaml {}.{} to {}.{}".format(*_OLDEST, *_NEWEST)
+_REQUIRED = re.compile(r"^Unit name: ([^\r\n]*)(?s:.*?)^Required \w+:\r?\n((?:\t.*\n)*)", re.M)
 
 
 class ToolchainError(Exception):
@@ -58,6 +59,18 @@ class Ocamlc(NamedTuple):
         flags += ("-dlambda", "-dump-into-file", "-c", "-impl", source.name)
         warnings = self.run(source.parent, *flags).stderr
         return Dump(_text(source.with_suffix(".cmo.dump").read_bytes()), _text(warnings))
+
+    def requirements(self, *compiled: Path) -> dict[str, list[str]]:
+        """The units in these files, in order, each with those that ocamlc would link for it.
+
+        A dump does not tell, since it does not say which unit declares an external.
+        """
+        command = shutil.which("ocamlobjinfo", path=os.path.dirname(self.command)) or "ocamlobjinfo"
+        done = _call(command, [str(file) for file in compiled], None)
+        if done.returncode:
+            reason = " ".join(_text(done.stderr or done.stdout).split())
+            raise ToolchainError(f"{command} does not work: {reason}")
+        return {unit: names.split() for unit, names in _REQUIRED.findall(_text(done.stdout))}
 
 
 def _call(

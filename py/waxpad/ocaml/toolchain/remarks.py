@@ -58,7 +58,7 @@ def at_their_calls(diagnostics: Sequence[Diagnostic], main: Path) -> list[Remark
         ocamlc = Ocamlc.on_path()
         own = own_dumps(ocamlc, [main], "-g")
         try:
-            translate(own.text + library_dumps(ocamlc, own.text))
+            translate(own.text + library_dumps(ocamlc, own.required))
         except CompileError as error:
             if {d.message for d in error.diagnostics} <= {d.message for d in diagnostics}:
                 found = [_at_its_call(each, own, main) for each in error.diagnostics]

@@ -21,6 +21,7 @@ class OwnDumps(NamedTuple):
     text: str  # in the order in which the units run
     warnings: str
     files: dict[str, Path]  # by the names that the dumps call them
+    required: set[str]  # the units that ocamlc would link for them
 
 
 def own_dumps(ocamlc: Ocamlc, paths: Iterable[Path], *flags: str) -> OwnDumps:
@@ -89,7 +90,9 @@ class _Build:
                     dump = self._ocamlc.dump(copy, "-w", _BAD_MODULE_NAME, *flags)
                     text += _HEADER.sub(_plain_header, dump.text, count=1)
                     warnings += dump.warnings
-        return OwnDumps(text, self.with_paths(warnings), self._files)
+        compiled = list(self._folder.glob("*.cmo"))
+        required = self._ocamlc.requirements(*compiled).values() if compiled else ()
+        return OwnDumps(text, self.with_paths(warnings), self._files, set().union(*required))
 
     def with_paths(self, message: str) -> str:
         for name, path in self._files.items():

@@ -36,14 +36,12 @@ class Lambda(Language):
                 snapshot.diagnostics.append(Diagnostic("error", found.code, message, 0, 0))
 
     def origins(self, snapshot: Snapshot, module: Module) -> "TranslatedOrigins":
-        from waxpad.ocaml.linking.units import units_in
-
         assert snapshot.translation
-        library = (unit.start for unit in units_in(snapshot.text).values() if unit.is_library)
-        return TranslatedOrigins(module, snapshot.translation.origins, next(library, None))
+        return TranslatedOrigins(module, snapshot.translation.origins)
 
     def browser_warnings(self, snapshot: Snapshot, module: Module) -> list[Diagnostic]:
-        origins, found = self.origins(snapshot, module), []
+        assert snapshot.translation
+        origins, found = snapshot.translation.origins, []
         for warning in browser_warnings(module, counts_locals=False):
             start, end = origins.source_of(warning.start) or (0, 0)
             found.append(warning._replace(start=start, end=end, hint=None))
@@ -61,11 +59,11 @@ class Lambda(Language):
 class TranslatedOrigins(Origins):
     """For a source that was translated to Wax. `generated` has the origins in that Wax."""
 
-    def __init__(self, module: Module, pairs: "ocaml.Origins", library_start: int | None) -> None:
+    def __init__(self, module: Module, pairs: "ocaml.Origins") -> None:
         super().__init__(module)
         self.generated = Origins(module)
         self._pairs = pairs
-        self._library_start = library_start
+        self._library_start = pairs.library_start
         self.source_of = pairs.source_of
 
     def span_of(self, place: Place) -> Span | None:
