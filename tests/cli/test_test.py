@@ -81,9 +81,9 @@ def test_a_script_that_holds_prints_only_its_summary(waxpad):
         ('assert_invalid (module) "type"', 'an invalid module ("type")', "a valid one"),
         ('assert_invalid (module quote "(fun)") "x"', 'an invalid module ("x")', "a malformed one"),
         (
-            'assert_malformed (module (func drop)) "x"',
+            'assert_malformed (module quote "(func drop)") "x"',
             'a malformed module ("x")',
-            "an invalid one: at 2:33, ",
+            "an invalid one: at 2:19, ",
         ),
     ],
 )

@@ -1,5 +1,6 @@
 """What a script is made of. Numbers are unsigned bits, and modules are unparsed until `load`."""
 
+from codecs import BOM_UTF8
 from collections.abc import Collection
 from typing import Literal, NamedTuple
 
@@ -24,7 +25,7 @@ class Vector(NamedTuple):
 
 
 class Null(NamedTuple):
-    heap: str | None  # as written, or None for any null
+    heap: str | None  # an abstract type, or in a result None for any null
 
 
 class Reference(NamedTuple):
@@ -52,6 +53,8 @@ class ScriptModule(NamedTuple):
             return parse_wat(self.source)
         if self.form == "binary":
             return decode(self.source)
+        if self.source.startswith(BOM_UTF8):  # A file may have one, but the text format has none.
+            raise error("The text begins with a byte order mark.", 0, 1)
         try:
             return parse_wat(self.source.decode())
         except UnicodeDecodeError as fault:
@@ -84,7 +87,10 @@ class Action(NamedTuple):
 
 
 class Directive(NamedTuple):
-    """One top-level form. Names come without their `$`. One with a `fault` has no other field.
+    """One top-level form. Names come without their `$`.
+
+    One with a `fault` has at most a name. Where an assertion instantiates, a target can stand
+    for its module.
 
     kind                                                   fields
     module (define and instantiate), definition            module

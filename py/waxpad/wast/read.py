@@ -1,8 +1,11 @@
 """From a script's text to its directives."""
 
+from contextlib import suppress
+
 from waxpad.base.diagnostics import CompileError
 from waxpad.base.spans import Lines
 from waxpad.wasm.text.cursor import LANE_TYPES, Cursor
+from waxpad.wasm.text.errors import closest
 from waxpad.wasm.text.lexer import tokenize
 from waxpad.wasm.text.parse import locating_errors
 from waxpad.wasm.text.read_fields import FIELD_READERS
@@ -20,6 +23,7 @@ from waxpad.wast.directives import (
     Vector,
 )
 
+_MAX_DEPTH = 100  # patterns are read and matched by recursion
 _ACTIONS = ("invoke", "get")
 _OF_MODULES = ("assert_malformed", "assert_invalid", "assert_unlinkable", "assert_uninstantiable")
 _OF_EITHER = ("assert_trap", "assert_exception", "assert_exhaustion", "assert_suspension")
@@ -29,11 +33,11 @@ _ARGUMENTS = (
     *(f"{type}.const" for type in ("i32", "i64", "f32", "f64", "v128")),
     *("ref.null", "ref.extern", "ref.host"),
 )
-_CHOICES = (
+_RESULTS = (
     *_ARGUMENTS,
+    *("either", "ref"),
     *(f"ref.{kind}" for kind in ("func", "struct", "array", "i31", "eq", "any", "exn", "cont")),
 )
-_RESULTS = (*_CHOICES, "either")
 
 
 def read_script(text: str) -> list[Directive]:
@@ -61,7 +65,7 @@ class _Reader(Cursor):
     def directive(self) -> Directive:
         if self.word != "(":
             raise self.expected("a directive, such as `(module …)` or `(assert_return …)`")
-        kind, closer = self.head(), self.closer(self.at)
+        kind, opener, closer = self.head(), self.at, self.closer(self.at)
         span = self.span(self.at, closer)
         if kind == "module" and self.words[self.at + 2] in ("instance", "definition"):
             kind = self.words[self.at + 2]
@@ -69,9 +73,18 @@ class _Reader(Cursor):
         try:
             return self.filled(bare)
         except CompileError as failure:
-            return bare._replace(fault=failure.diagnostics[0])
+            self.at = opener + 2 + (kind in ("instance", "definition"))
+            return self.faulty(bare._replace(fault=failure.diagnostics[0]))
         finally:
             self.at = closer + 1
+
+    def faulty(self, bare: Directive) -> Directive:
+        """With the name that it would have bound, so that nothing finds an earlier one instead."""
+        if bare.kind not in _DIRECTIVES and closest(bare.kind, ["module"]):
+            bare = bare._replace(kind="module")
+        with suppress(CompileError):
+            return bare._replace(name=self.text() if bare.kind == "register" else self.identifier())
+        return bare
 
     def filled(self, bare: Directive) -> Directive:
         head = self.head()
@@ -79,13 +92,10 @@ class _Reader(Cursor):
             raise self.fail(f"Waxpad does not run `{head}` directives.", self.at + 1)
         if head in _ACTIONS:
             return bare._replace(action=self.action())
-        if head == "module" and bare.kind != "instance":
-            return bare._replace(module=self.module())
-        self.enter_one_of("a directive", _DIRECTIVES)
         if head == "module":
-            self.at += 1
-            read = bare._replace(name=self.identifier(), target=self.identifier())
-        elif head == "register":
+            return self.with_module(bare)
+        self.enter_one_of("a directive", _DIRECTIVES)
+        if head == "register":
             read = bare._replace(name=self.text(), target=self.identifier())
         elif head == "assert_return":
             action, first = self.action(), self.at
@@ -94,17 +104,31 @@ class _Reader(Cursor):
             read = bare._replace(action=action, results=results, message=written)
         else:
             is_module = head in _OF_MODULES or self.head() == "module"
-            read = bare._replace(
-                module=self.module() if is_module else None,
-                action=None if is_module else self.action(),
-                message="" if head == "assert_exception" else self.text("the expected message"),
-            )
+            read = self.with_module(bare) if is_module else bare._replace(action=self.action())
+            if head != "assert_exception":
+                read = read._replace(message=self.text("the expected message"))
         self.leave()
         return read
 
-    def module(self) -> ScriptModule:
+    def with_module(self, bare: Directive) -> Directive:
+        """With the `(module …)` that comes next, of any form that suits it."""
         opener = self.at
         self.enter_one_of("a module", ("module",))
+        if bare.is_assertion and self.word == ("instance" if bare.rejects_module else "definition"):
+            raise self.fail(f"`{bare.kind}` cannot be about a `module {self.word}`.")
+        if self.accept("instance"):
+            name, target = self.identifier(), self.identifier()
+            self.leave()
+            # A lone name is the definition's.
+            return bare._replace(name=target and name, target=target or name)
+        module = self.module(opener)
+        if bare.kind == "assert_malformed" and module.form == "text":
+            # Otherwise any slip in the assertion would make it hold.
+            hint = 'Write `(module quote "…")` or `(module binary "…")`.'
+            raise self.fail("A malformed module must be given in strings.", opener + 1, hint)
+        return bare._replace(module=module)
+
+    def module(self, opener: int) -> ScriptModule:
         closer = self.closer(opener)
         start, end = span = self.span(opener, closer)
         text = self.source[start:end]
@@ -138,7 +162,11 @@ class _Reader(Cursor):
 
     def value(self, keyword: str, is_result: bool) -> Value:
         if keyword == "either":
-            return Either(self.values(_CHOICES))
+            if self.word == ")":
+                raise self.expected("a result to choose from")
+            if self.depths[self.at] > _MAX_DEPTH:
+                raise self.fail(f"A result can nest at most {_MAX_DEPTH} levels deep.")
+            return Either(self.values(_RESULTS))
         if keyword == "v128.const":
             if (lane := LANE_TYPES.get(self.word)) is None:
                 raise self.expected("a shape, such as `i32x4` or `f64x2`", LANE_TYPES)
@@ -148,15 +176,16 @@ class _Reader(Cursor):
         if keyword.endswith(".const"):
             return self.number(keyword[:3], is_result)
         if keyword == "ref.null":
-            return Null(None if self.word == ")" else self.heap_type())
-        kind = keyword.removeprefix("ref.")
+            return Null(None if is_result and self.word == ")" else self.heap_type())
+        kind = keyword.partition(".")[2] or "any"
         if kind == "host" or (kind == "extern" and not (is_result and self.word == ")")):
             return Reference(kind, self.unsigned("the number of a host reference"))
         return Reference(kind)
 
     def heap_type(self) -> str:
-        if self.word not in TOP and not self.at_index():
-            raise self.expected("a heap type", TOP)
+        if self.word not in TOP:
+            hint = "A module's own types are unknown here. `none` or `nofunc` fits any of them."
+            raise self.expected("a heap type", TOP, hint if self.at_index() else None)
         self.at += 1
         return self.words[self.at - 1]
 

@@ -9,12 +9,12 @@ from waxpad.base.diagnostics import Diagnostic
 from waxpad.base.spans import Lines
 from waxpad.machine import LinkError, Trap
 from waxpad.machine.engine import Call, Machine
-from waxpad.machine.linking import given_values, link, load_segments
-from waxpad.machine.objects import Func, Global
+from waxpad.machine.linking import Extern, bind, link, load_segments
+from waxpad.machine.objects import Func, Global, Memory, Table, Tag
 from waxpad.machine.store import ModuleInstance, Store
 from waxpad.machine.values import type_text
 from waxpad.steps import finish
-from waxpad.wasm.module import Module
+from waxpad.wasm.module import Import, Module
 from waxpad.wasm.types import GlobalType
 from waxpad.wast.directives import Action, Checked, Directive, ScriptModule
 from waxpad.wast.spectest import spectest
@@ -26,6 +26,9 @@ Work: TypeAlias = Generator[None, None, T]
 
 _FUEL = 250  # steps between looks at the clock; few, since one may copy a whole memory
 _MOST_EXPORTS_NAMED = 10
+_MAY_DEFINE = ("component", "input", "script")  # of the directives that are not run
+_NO_FAULT_OF_THE_MODULE = ("too-large", "feature-off")  # codes of diagnostics
+_EXTERNS = {"func": Func, "global": Global, "memory": Memory, "table": Table, "tag": Tag}
 # How a run can end badly, by the assertion that expects it.
 _ENDINGS = {
     "assert_trap": "a trap",
@@ -102,14 +105,15 @@ class Runner:
         kind, source = directive.kind, directive.module
         name = source.name if source else directive.name
         # Until this succeeds, later directives must not find an earlier module in its place.
-        if kind in ("module", "definition", "component"):
+        if kind in ("module", "definition", *_MAY_DEFINE):
             self._definitions[None] = self._definitions[name] = directive.line
-        if kind in ("module", "instance", "component"):
+        if kind in ("module", "instance", *_MAY_DEFINE):
             self._instances[None] = self._instances[name] = directive.line
+        if kind == "register":
+            self._registered[name] = directive.line
         if directive.fault:
             raise Unmet(self._described(directive.fault))
         if kind == "register":
-            self._registered[name] = directive.line
             self._registered[name] = _find(self._instances, directive.target)
         elif source and directive.rejects_module:
             self._expect_rejection(directive, source)
@@ -121,6 +125,8 @@ class Runner:
     def _expect_rejection(self, directive: Directive, source: ScriptModule) -> None:
         """The script's message is another implementation's wording, so only the stage counts."""
         checked = self._check(source)
+        if checked.errors and all(each.code in _NO_FAULT_OF_THE_MODULE for each in checked.errors):
+            raise Unmet(self._described(source.in_script(checked.errors[0])))
         if not checked.errors or (checked.module is None) != (directive.kind == "assert_malformed"):
             what = "an invalid" if directive.kind == "assert_invalid" else "a malformed"
             raise Unmet(self._state_of(checked, source), f'{what} module ("{directive.message}")')
@@ -166,7 +172,8 @@ class Runner:
             yield from self._instantiate(self._valid(directive.module), directive.module)
         else:
             instance = yield from self._instantiate(*_find(self._definitions, directive.target))
-            self._instances[None] = self._instances[name] = instance
+            if not directive.is_assertion:
+                self._instances[None] = self._instances[name] = instance
         return None
 
     def _get(self, action: Action) -> _Results:
@@ -191,7 +198,16 @@ class Runner:
     def _instantiate(self, module: Module, source: ScriptModule) -> Work[Instance]:
         wanted = {entry.module for entry in module.imports} & self._registered.keys()
         imports = {name: _find(self._registered, name).exports for name in sorted(wanted)}
-        state = link(module, [given_values(imports)], self.store)
+
+        def resolve(entry: Import, state: ModuleInstance) -> Extern | None:
+            found = imports.get(entry.module, {}).get(entry.name)
+            # A host may give a function as the value of a global, but a module may not.
+            if found is not None and not isinstance(found, _EXTERNS[entry.kind]):
+                what = f'"{entry.name}" of "{entry.module}" is no {entry.kind}'
+                raise LinkError(f"incompatible import type: {what}")
+            return None if found is None else bind(found, entry, state)
+
+        state = link(module, [resolve], self.store)
         self.sources[state] = source
         load_segments(state)
         if module.start is not None:

@@ -51,7 +51,7 @@ class Script:
             name = each.module.name if each.module else each.name
             if each.module or each.kind in ("module", "definition"):
                 subject: int | None = index
-            elif each.kind == "instance":
+            elif not each.action and each.kind != "register" and not each.fault:
                 subject = definitions.get(each.target)
             else:
                 subject = instances.get(each.action.instance if each.action else each.target)

@@ -50,6 +50,8 @@ def argument(value: Value) -> Any:
 
 def fits(value: Value, type: ValType, instance: ModuleInstance) -> bool:
     """Whether it can be an argument of that type."""
+    if isinstance(value, Null) and value.heap:
+        return instance.store.types.matches(Ref(value.heap, True), instance.canonical(type))
     held = argument(value)
     return matches(held, sort_of(type, instance), value) and (
         not isinstance(type, Ref) or has_type(held, instance.canonical(type), instance.store.types)
@@ -72,7 +74,7 @@ def matches(actual: Any, sort: str, pattern: Value) -> bool:
             map(_bits_match, _lanes(actual, len(pattern.lanes)), pattern.lanes)
         )
     if isinstance(pattern, Null):
-        return actual is None and TOP.get(pattern.heap or "", sort) == sort
+        return actual is None and (pattern.heap is None or TOP[pattern.heap] == sort)
     if sort not in TOP or actual is None:
         return False
     kind = _kind_of(actual, sort)

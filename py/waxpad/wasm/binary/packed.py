@@ -108,7 +108,7 @@ def _read_runs(r: Reader) -> list[tuple[int, ValType]]:
     runs = read_local_runs(r)
     if (total := sum([count for count, _ in runs])) > MAX_LOCALS:
         message = f"this function has {total:,} locals, and the limit is {MAX_LOCALS:,}"
-        r.fail(message, start, "too-large")
+        r.fail(message, start, "malformed-binary" if total >> 32 else "too-large")
     return runs
 
 
