@@ -1,6 +1,7 @@
 """Long work as a generator, so that its caller can show progress or give up."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
+from time import monotonic
 from typing import TypeAlias, TypeVar
 
 T = TypeVar("T")
@@ -17,6 +18,15 @@ def finish(steps: Generator[object, None, T]) -> T:
     except StopIteration as finished:
         outcome: T = finished.value
         return outcome
+
+
+def run_for(steps: Iterator[Progress], seconds: float) -> Progress:
+    """The progress once the time is up. If the work ends first, raises its StopIteration."""
+    deadline = monotonic() + seconds
+    while True:
+        progress = next(steps)
+        if monotonic() >= deadline:
+            return progress
 
 
 def measured(

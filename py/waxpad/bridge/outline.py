@@ -4,7 +4,6 @@ Both requests may answer before they have finished, and go on when they are made
 page gives up by asking something else. `turn` only makes its question a new one.
 """
 
-from time import monotonic
 from typing import Literal, NamedTuple, TypedDict
 
 from waxpad.base.diagnostics import CompileError
@@ -15,7 +14,7 @@ from waxpad.bridge.text import EditorText
 from waxpad.collector import collector_paused
 from waxpad.decompile.excerpts import Excerpt, Excerpts
 from waxpad.running.plan import default_export
-from waxpad.steps import Steps
+from waxpad.steps import Steps, run_for
 from waxpad.views.outline.entries import Entry, Group
 from waxpad.views.outline.search import Found, Search
 from waxpad.wasm.module import Module
@@ -273,13 +272,10 @@ def _write(outline: _Outline, place: Place, skipped: int) -> Wax | Unfinished:
         runs: list[str] = []
         steps = outline.excerpts.steps(place.part, place.number, skipped, runs)
         writing = _Writing(key, steps, runs)
-    deadline = monotonic() + SLICE_SECONDS
     try:
-        while True:
-            fraction = next(writing.steps)
-            if monotonic() >= deadline:
-                outline.writing = writing
-                return {"fraction": fraction, "beginning": "".join(writing.runs[:1])}
+        fraction = run_for(writing.steps, SLICE_SECONDS)
+        outline.writing = writing
+        return {"fraction": fraction, "beginning": "".join(writing.runs[:1])}
     except StopIteration as finished:
         wax = _for_the_page(finished.value)
     written = outline.written

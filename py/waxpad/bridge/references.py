@@ -1,13 +1,13 @@
 """The index of references, which is built in the background, and who uses a part."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import groupby, islice
-from time import monotonic
 from typing import Generic, TypedDict, TypeVar
 
 from waxpad.bridge.protocol import request
 from waxpad.bridge.session import Document
-from waxpad.steps import Steps
+from waxpad.steps import Steps, finish, run_for
 from waxpad.views.part_names import PartNames
 from waxpad.wasm.module import Module
 from waxpad.wasm.origins import Place
@@ -46,16 +46,12 @@ class Background(Generic[T]):
 
     def advance(self) -> float:
         """Does one slice, and gives the fraction that is done, which is 1 only at the end."""
-        deadline = monotonic() + SLICE_SECONDS
-        for fraction in self.steps():
-            if monotonic() >= deadline:
-                return fraction
+        with suppress(StopIteration):
+            return run_for(self.steps(), SLICE_SECONDS)
         return 1
 
     def finish(self) -> T:
-        for _ in self.steps():
-            pass
-        return self._outcome[0]
+        return finish(self.steps())
 
 
 class Index:

@@ -1,12 +1,11 @@
 """Long work, done a slice at a time so that the page can show progress and give up."""
 
 from itertools import count
-from time import monotonic
 from typing import Any, Generic, TypeAlias, TypedDict, TypeVar
 
 from waxpad.bridge.protocol import request
 from waxpad.bridge.session import Document
-from waxpad.steps import Steps
+from waxpad.steps import Steps, run_for
 
 T = TypeVar("T")
 SLICE_SECONDS = 0.15
@@ -50,15 +49,12 @@ def advance(document: Document, number: int) -> Slice[Any]:
     if number != task.number or task.steps is None:
         return None
     steps, task.steps = task.steps, None
-    deadline = monotonic() + SLICE_SECONDS
     try:
-        while True:
-            fraction = next(steps)
-            if monotonic() >= deadline:
-                task.steps = steps
-                return {"number": number, "fraction": fraction}
+        fraction = run_for(steps, SLICE_SECONDS)
     except StopIteration as finished:
         return {"outcome": finished.value}
+    task.steps = steps
+    return {"number": number, "fraction": fraction}
 
 
 @request

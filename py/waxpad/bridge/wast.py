@@ -1,9 +1,9 @@
 """A test script in the page: its directives, the module that the views show, and its verdicts."""
 
 from collections.abc import Generator
+from contextlib import suppress
 from functools import partial
 from math import inf
-from time import monotonic
 from typing import TypedDict
 
 from waxpad.base.diagnostics import CompileError
@@ -14,6 +14,7 @@ from waxpad.bridge.session import Document
 from waxpad.running.stepping import SLICE_SECONDS, Stepper
 from waxpad.running.stepping.scene import MAX_OUTPUT
 from waxpad.running.wast import ScriptPrograms
+from waxpad.steps import run_for
 from waxpad.wast.directives import Directive
 from waxpad.wast.runner import Runner
 from waxpad.wast.script import Script
@@ -117,10 +118,8 @@ def run(document: Document, number: int, seconds: float | None, first: int) -> V
     testing = kept.testing
     if testing is None or testing.script is not script or testing.number != number:
         testing = kept.testing = _Testing(script, number, seconds or inf)
-    deadline = monotonic() + SLICE_SECONDS
-    for _ in testing.steps:
-        if monotonic() >= deadline:
-            break
+    with suppress(StopIteration):
+        run_for(testing.steps, SLICE_SECONDS)
     return {
         "verdicts": [
             {
