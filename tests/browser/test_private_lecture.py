@@ -120,6 +120,20 @@ def test_back_undo_and_a_reload_show_nothing_private(teacher):
     assert teacher.expect_code(PUBLIC).leaks() == []
 
 
+def test_a_private_twin_of_a_public_program_does_not_hide_it(profile):
+    teacher = Lecturer(profile.tab()).open_file(FILE.replace(PRIVATE, PUBLIC)).present()
+    teacher.press("Exercise", "tab").expect_code(START).press("Lesson", "tab").expect_code(PUBLIC)
+
+
+def test_the_students_link_is_presented_with_one_s_own_answer(teacher):
+    mine = triple("n * 3;")
+    link = teacher.press("Exercise", "tab").write(mine).copied_by("Share")
+    teacher.press("Lesson", "tab").expect_code(PRIVATE)
+    teacher.page.evaluate("link => { location.href = link }", link)
+    teacher.expect_code(mine).present().press("Lesson", "tab").expect_code(PUBLIC)
+    teacher.press("Exercise", "tab").expect_code(mine)
+
+
 def test_files_opened_in_the_lecture_and_their_problems(teacher):
     teacher.present().press("Contents, lesson 1 of 2")
     assert teacher.lesson.get_by_role("button", name="Write a lesson").count() == 0

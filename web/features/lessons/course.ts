@@ -3,7 +3,7 @@
 import { computed } from "@preact/signals";
 import { decodeText } from "../../core/links/codec";
 import { isPresenting } from "../../core/page/layout";
-import { lessonId, lessonPart, packedCourse } from "../../core/page/lesson";
+import { isHandoutStale, lessonId, lessonPart, packedCourse } from "../../core/page/lesson";
 import { claimEntry } from "./carry-over";
 import { type Course, type Lesson, parseWholeLink, sizeFault } from "./format";
 import { type Fetched, hostedFile, hostedPath, TOO_LARGE } from "./hosted";
@@ -56,7 +56,10 @@ export const ownLessons = computed(() => {
   return typeof own === "object" ? own.lessons : [];
 });
 
-export const hasPrivateBlocks = computed(() => ownLessons.value.some(hasPrivate));
+/** A file with a fault may have some. */
+export const hasPrivateBlocks = computed(
+  () => isHandoutStale.value || ownLessons.value.some(hasPrivate),
+);
 
 /** A file with private blocks is being presented. */
 export const isLecture = computed(() => isPresenting.value && hasPrivateBlocks.value);

@@ -22,7 +22,6 @@ import type { Project, Settings } from "../../core/project/project";
 import { holdsFiles, project } from "../../core/project/state";
 import { isOwnCode } from "./answers";
 import { hasPrivateBlocks, ownLessons } from "./course";
-import type { Listing } from "./listing";
 import "./veil";
 
 /** Copies of private code that the teacher has asked to project. */
@@ -30,13 +29,13 @@ const shownOnPurpose = new WeakSet<Project>();
 /** What was last taken out of the editor, and from beside which page. */
 let hidden: { taken: Project; from: string } | undefined;
 
-function holdsListing(isWanted: (listing: Listing) => boolean): boolean {
-  return ownLessons.value
+/** Whether the editor holds a program or a start of the file, and if so whether students get it. */
+function heldListing(): "public" | "private" | undefined {
+  const held = ownLessons.value
     .flatMap(({ body, exercise }) => [...body, exercise?.start])
-    .some(
-      (part) =>
-        part?.type === "listing" && isWanted(part) && untracked(() => holdsFiles(part.files)),
-    );
+    .filter((part) => part?.type === "listing" && untracked(() => holdsFiles(part.files)));
+  if (held.length === 0) return undefined;
+  return held.every((part) => part?.isPrivate) ? "private" : "public";
 }
 
 function presentPage(): Settings {
@@ -46,12 +45,17 @@ function presentPage(): Settings {
   );
 }
 
-// An author's answer to their own exercise is a solution too.
+// What a lesson opens while it is presented must get no mark, or it would give way to itself.
 effect(() => {
-  if (!isLessonOpen.value) privateMark.value = undefined;
-  else if (!shownOnPurpose.has(project.value) && holdsListing(({ isPrivate }) => isPrivate))
+  if (!isLessonOpen.value) {
+    privateMark.value = undefined;
+  } else if (isOwnCode.value) {
+    // An author's answer to their own exercise is a solution too.
+    if (isPresenting.value) privateMark.value = undefined;
+    else if (hasPrivateBlocks.value) markPrivate();
+  } else if (!shownOnPurpose.has(project.value) && heldListing() === "private") {
     markPrivate();
-  else if (isOwnCode.value && hasPrivateBlocks.value && !isPresenting.value) markPrivate();
+  }
 });
 
 effect(() => {
@@ -64,7 +68,7 @@ effect(() => {
 function hide(): void {
   if (!isPresenting.value || !privateMark.value) return;
   const [taken, page] = [project.value, presentPage()];
-  const isMissed = !holdsListing(({ isPrivate }) => !isPrivate);
+  const isMissed = heldListing() !== "public";
   hidden = { taken, from: JSON.stringify(page) };
   const blank = projectFrom("", page);
   blank.unchosen = "example"; // so that the lesson brings its own code
