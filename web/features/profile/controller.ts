@@ -4,7 +4,6 @@ import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { currentReports } from "../../core/compiler/state";
 import { AUTOMATIC_RUN_MS } from "../../core/limits";
 import { stopBinaryen } from "../../core/optimiser/client";
-import { isLessonOpen } from "../../core/page/lesson";
 import { whileWorking } from "../../core/page/work";
 import { project, projectSignal } from "../../core/project/state";
 import {
@@ -67,8 +66,6 @@ export function keepCounting(): () => void {
     }),
     project.subscribe(() => {
       early = null;
-      // A lesson opens its program anew for each call.
-      if (!isLessonOpen.peek()) setTimeout(dropIfStale, QUIET_MS, counted.peek());
     }),
     effect(() => {
       if (!shownOutcome.value || shownOutcome.value === "held") counted.value = null;
@@ -78,11 +75,6 @@ export function keepCounting(): () => void {
   return () => {
     for (const stop of stops) stop();
   };
-}
-
-/** Another program's profile may stand in for a moment, but not during a long count. */
-function dropIfStale(last: Counted | null): void {
-  if (counted.peek() === last && !isCurrent.peek()) counted.value = null;
 }
 
 function begin(of: Wanted, hasLimit: boolean): void {
