@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
-from tests.browser.playground import fragment, main_returning
+import waxpad
+from tests.browser.playground import fragment, main_returning, project_fragment
 
 WAT = '(func (export "f") (result i32) i32.const 14)'
 _UNTIL_KEPT = """async ([kind, text]) => {
@@ -120,12 +122,14 @@ def test_the_snapshot_is_one_that_pyodide_can_restore(fresh_pad, site_url):
     assert pad.shown_result() == "7"
 
 
-def test_a_part_of_the_compiler_that_fails_to_download_can_be_retried(fresh_pad, site_url):
-    pad = fresh_pad
-    pad.page.context.route("**/wasm-*.bin", lambda route: route.abort())
-    pad.page.goto(site_url + fragment(WAT, dir="wat"))
+@pytest.mark.parametrize("pack", ["wasm", "bridge"])
+def test_a_part_of_the_compiler_that_fails_to_download_can_be_retried(fresh_pad, site_url, pack):
+    """With no pack for the bridge, not even the failure to read a binary can be reported."""
+    pad, binary = fresh_pad, project_fragment({"a.wasm": waxpad.convert(WAT, source="wat")})
+    pad.page.context.route(f"**/{pack}-*.bin", lambda route: route.abort())
+    pad.page.goto(site_url + (fragment(WAT, dir="wat") if pack == "wasm" else binary))
     pad.notice.get_by_text("could not be downloaded").wait_for()
-    pad.wait().page.context.unroute("**/wasm-*.bin")
+    pad.wait().page.context.unroute(f"**/{pack}-*.bin")
     pad.notice.get_by_role("button", name="Retry").click()
-    assert pad.shown_result() == "14"
+    expect(pad.result).to_have_text("14", timeout=60_000)
     assert pad.notice.text_content() == ""

@@ -16,13 +16,19 @@ export async function readBinary(document: Document): Promise<void> {
   if (beingRead && documents.peek().includes(beingRead)) return;
   awaitedBinary.value = beingRead = document;
   const reason = await read(document);
-  if (reason) await askAbout(document, "binary.give_up", { reason });
+  const told = reason ? await askAbout(document, "binary.give_up", { reason }) : null;
   if (beingRead === document) beingRead = null;
-  showWhatIsRead(document);
+  // A compiler that knows neither the bytes nor the reason would ask for them again, without end.
+  if (told?.failure) stopAwaiting(document);
+  else showWhatIsRead(document);
 }
 
 function showWhatIsRead(document: Document): void {
   if (documents.peek().includes(document)) recompile();
+  stopAwaiting(document);
+}
+
+function stopAwaiting(document: Document): void {
   if (awaitedBinary.peek() === document) awaitedBinary.value = null;
 }
 
