@@ -58,15 +58,24 @@ def build_image() -> Image:
         digest(library.name, PACKAGE, Path(__file__)),
         lambda out: _compile_package(pyproject, library, out),
     )
+    programs = _list_programs()
     recipe = (HERE / name for name in ("archives.py", "trim.py", "node/rehearse.mjs"))
     archives = stage(
         "archives",
-        digest(package.name, _EXAMPLES, _LESSONS, *recipe),
-        lambda out: _write_archives(library, package, out),
+        digest(package.name, programs, *recipe),
+        lambda out: _write_archives(library, package, programs, out),
     )
     facts = json.loads((archives / "facts.json").read_bytes())
     recorded = facts["recordings"], facts["tour"]
     return Image(archives / "python.zip", archives / "packs", *recorded, package / "files", wheels)
+
+
+def _list_programs() -> Path:
+    """The JSON of the projects that the examples and the tour open."""
+    script = "list_programs.mjs"
+    key = digest(_EXAMPLES, _LESSONS, ROOT / "web", NPM_LOCK, HERE / "node" / script)
+    listed = stage("programs", key, lambda out: run_node("read the tour", script, {"out": out}))
+    return listed / "programs.json"
 
 
 def _compile_library(wheels: Path, out: Path) -> None:
@@ -100,7 +109,7 @@ def _build_compiler_wheel(pyproject: dict[str, Any], into: Path) -> None:
     list(WheelBuilder(str(ROOT), config=config).build(directory=str(into), versions=["standard"]))
 
 
-def _write_archives(library: Path, package: Path, out: Path) -> None:
+def _write_archives(library: Path, package: Path, programs: Path, out: Path) -> None:
     with zipfile.ZipFile(library / "library.zip") as whole:
         others = {name: whole.read(name) for name in whole.namelist() if name.endswith(".pyc")}
     ours = {"sitecustomize.pyc": (library / "sitecustomize.pyc").read_bytes()}
@@ -108,7 +117,7 @@ def _write_archives(library: Path, package: Path, out: Path) -> None:
         if path.is_file():
             ours[path.relative_to(package / "files").as_posix()] = path.read_bytes()
 
-    first = _rehearse(others | ours, out)
+    first = _rehearse(others | ours, programs, out)
     modules = needed_modules(
         json.loads((library / "imports.json").read_bytes()),
         [*json.loads((package / "imports.json").read_bytes()), "encodings.utf_8"],
@@ -118,15 +127,13 @@ def _write_archives(library: Path, package: Path, out: Path) -> None:
     write_archives(kept | ours, first, out)
 
 
-def _rehearse(files: dict[str, bytes], out: Path) -> set[str]:
+def _rehearse(files: dict[str, bytes], programs: Path, out: Path) -> set[str]:
     """Opens the examples in the page's Python; the modules that it needed for those in Wax."""
     with tempfile.TemporaryDirectory() as scratch:
         write_archives(files, files, Path(scratch), level=0)
         job: dict[str, object] = {
             "stdLibURL": Path(scratch, "python.zip"),
-            # A recording is of one module alone, so the folders of several files have none.
-            "examples": [str(path) for path in sorted(_EXAMPLES.glob("*.*"))],
-            "chapters": [str(path) for path in sorted(_LESSONS.glob("[0-9]*.md"))],
+            "programs": programs,
             "out": out,
         }
         run_node("compile the examples", "rehearse.mjs", job)

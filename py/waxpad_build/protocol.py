@@ -18,6 +18,7 @@ from typing import Any, Literal, NotRequired, TypeVar, Union, Unpack
 from waxpad import bridge
 from waxpad.bridge.opening import first_requests
 from waxpad.bridge.protocol import REQUESTS, WithBytes, name_of
+from waxpad.bridge.recording import record
 from waxpad.wasm.host_functions import HOST_FUNCTIONS
 from waxpad.wasm.types import I64, FuncType, Ref
 from waxpad_build.project import ROOT, BuildError
@@ -126,7 +127,7 @@ def generate() -> str:
         import_module(f"{bridge.__name__}.{module.name}")
     types = Types()
     requests = [f'  "{name}": {types.request(REQUESTS[name])};\n' for name in sorted(REQUESTS)]
-    types.spell(_hints(bridge.opening.record)["return"])
+    types.spell(_hints(record)["return"])
     first = [f'  "{name_of(each)}": {json.dumps(params)},\n' for each, params in first_requests()]
     hosts = [f"  {f.name}: {_host_function(f.type)};\n" for f in HOST_FUNCTIONS.values()]
     return "\n".join(

@@ -102,7 +102,7 @@ def _from_packages(script: str, purpose: str, named: list[str]) -> Path:
 def _add_recording(out: Path, recording: str) -> dict[str, object]:
     name = f"recording-{digest(recording)}.json"
     (out / "assets" / name).write_bytes(recording.encode())
-    utf16 = json.loads(recording)["text"].encode("utf-16-le")
+    utf16 = "".join(each["text"] for each in json.loads(recording)["modules"]).encode("utf-16-le")
     return {"name": name, "length": len(utf16) // 2}
 
 

@@ -2,6 +2,7 @@ import pytest
 
 from tests.browser.playground import Playground
 from tests.browser.tabs import NO_WORKERS, Profile
+from tests.browser.visitor import Visitor
 from tests.browser.zips import folder, hosted  # noqa: F401 - fixtures
 
 VIEWPORT = {"width": 1440, "height": 900}
@@ -49,3 +50,12 @@ def profile(context, site_url):
     made = Profile(context, site_url)
     yield made
     assert [fault for tab in made.tabs for fault in tab.faults] == []
+
+
+@pytest.fixture
+def visitor(new_context, site_url):
+    context = new_context(viewport={"width": 1440, "height": 900}, service_workers="block")
+    context.set_default_timeout(60_000)
+    made = Visitor(context.new_page(), site_url)
+    yield made
+    assert made.faults == []

@@ -14,14 +14,13 @@ from playwright.sync_api import expect
 
 import waxpad
 from tests.browser.playground import (
-    Playground,
     decode_text,
     encode_text,
     fragment,
+    main_returning,
     project_fragment,
 )
 from tests.browser.test_links import FROZEN
-from tests.lessons.reader import programs_of, tour
 from waxpad.links import preview_value
 
 EXAMPLES = Path(__file__).parents[2] / "static" / "examples"
@@ -30,7 +29,16 @@ COUNTER = """let total: i32 = 0;
 #[export] fn ratio(a: i32, b: i32) -> i32 { a /s b; }
 """
 PRINT = 'import "host" { fn print_i32(n: i32); }'
-COMPILER_FILES = re.compile("pyodide|python|compiler")
+SCRIPT = """const load = async (name) =>
+  (await WebAssembly.instantiateStreaming(fetch(name))).instance.exports;
+const { add, ratio } = await load("counter.wasm");
+console.log(add((await load("seven.wasm")).seven()), Math.random());
+"""
+SCRIPTED = {
+    "main.js": SCRIPT,
+    "counter.wax": COUNTER,
+    "seven.wat": '(module (func (export "seven") (result i32) (i32.const 7)))',
+}
 STORED = """async () => {
     const caught = [location.href, JSON.stringify([history.state, localStorage, sessionStorage])];
     for (const name of await caches.keys()) {
@@ -61,41 +69,6 @@ def with_preview(link, preview):
     bare = link.partition("&preview=")[0]
     keys = dict(pair.split("=", 1) for pair in bare[1:].split("&"))
     return f"{bare}&preview={preview_value(encode_text(json.dumps(preview)), keys)}"
-
-
-class Visitor(Playground):
-    """Has no compiler until `let_compiler_in`."""
-
-    def __init__(self, page, site_url):
-        super().__init__(page)
-        self.site_url, self.held, self.requested = site_url, [], []
-        self.mark = page.get_by_test_id("preview")
-        page.context.route("**/compiler-*.js", lambda route: self.held.append(route))
-        page.context.on("request", lambda request: self.requested.append(request.url))
-
-    def visit(self, link):
-        self.page.goto("about:blank")
-        self.page.goto(self.site_url + link)
-        self.editor.wait_for()
-        return self
-
-    def let_compiler_in(self):
-        self.until(lambda: self.held)
-        self.held.pop().continue_()
-        self.page.wait_for_selector('body[data-compiler="ready"]', state="attached")
-        return self.wait()
-
-    def compiler_requests(self):
-        return list(filter(COMPILER_FILES.search, self.requested))
-
-
-@pytest.fixture
-def visitor(new_context, site_url):
-    context = new_context(viewport={"width": 1440, "height": 900}, service_workers="block")
-    context.set_default_timeout(60_000)
-    made = Visitor(context.new_page(), site_url)
-    yield made
-    assert made.faults == []
 
 
 def test_a_true_preview_runs_at_once_and_goes_on_once_it_is_checked(pad, visitor):
@@ -266,7 +239,11 @@ def test_share_adds_a_preview_only_where_it_fits_and_never_to_a_qr_code(pad):
     padding = "".join(f"// {pow(7, n, 1_000_003)}\n" for n in range(690))
     long = shared(pad, fragment(padding + COUNTER))
     assert 3700 < len(long) < 4000 and "preview=" not in long
-    assert "preview=" not in shared(pad, project_fragment({"main.js": "", "a.wax": COUNTER}))
+    binary = waxpad.convert(COUNTER)
+    for files in ({"main.js": padding, "a.wax": COUNTER}, {"main.js": "", "a.wasm": binary}):
+        assert "preview=" not in shared(pad, project_fragment(files))
+    assert "preview=" not in shared(pad, project_fragment({"a.wax": COUNTER, "b.wasm": binary}))
+    assert "preview=" not in shared(pad, fragment("(module)", dir="wast"))
 
     link = shared(pad, fragment(COUNTER))
     pad.page.get_by_role("button", name="Share", exact=True).click()
@@ -328,39 +305,6 @@ def test_a_frozen_preview_runs_with_other_arguments_put_in_by_hand(visitor):
     assert visitor.visit(link.replace("args=4", "args=5")).shown_result() == "125"
     assert "edited or cut short" in visitor.notice.text_content()
     assert visitor.visit(link.replace("&call=", "&defines=a=true&call=")).mark.count() == 0
-
-
-def test_the_tour_has_a_recording_of_each_call_that_it_opens_with(site_dir):
-    recordings = (json.loads(path.read_bytes()) for path in site_dir.glob("assets/recording-*"))
-    recorded = {
-        (each["text"], answer["params"]["call"])
-        for each in recordings
-        for answer in each["answers"]
-        if answer["method"] == "run.plan"
-    }
-    listings = [each for it in tour() for each in (*programs_of(it), it["exercise"]["start"])]
-    wanted = {
-        (listing["text"], call["call"])
-        for listing in listings
-        for call in listing["expected"]
-        if len(listing["files"]) == 1
-    }
-    assert len(wanted) > 60 and wanted - recorded == set()
-
-
-@pytest.mark.parametrize("page_query", ["", "?embed=lesson,source,result"])
-def test_the_tour_answers_before_the_compiler(visitor, page_query):
-    result, page = visitor.visit(page_query + "#lesson=functions").result, visitor.page
-    expect(result).to_have_text("42")
-    page.get_by_role("button", name="area(100, 3)").click()
-    expect(result).to_have_text("300")
-    page.evaluate("location.hash = 'lesson=functions&part=exercise'")
-    expect(result).to_have_text("7")
-    assert visitor.mark.count() == 0
-    assert not page_query or visitor.compiler_requests() == []
-
-    page.get_by_role("button", name="Check", exact=True).click()
-    visitor.let_compiler_in().page.get_by_text("Not yet: 1 of 3 passed.").wait_for()
 
 
 def test_a_link_that_is_opened_in_the_same_tab_has_its_preview_too(pad, visitor):
@@ -435,10 +379,68 @@ def test_a_conversion_takes_its_call_from_the_compiler(pad, visitor):
     assert visitor.shown_result() == "5"
 
 
-def test_a_lessons_tree_scrolls_with_no_compiler(visitor):
-    visitor.page.set_viewport_size({"width": 1440, "height": 400})
-    # The cursor starts on a tag, so the tree scrolls to its end by itself.
-    visitor.visit("?embed=lesson,source,module,result#lesson=exceptions")
-    expect(visitor.selected_row).to_be_in_viewport()
-    visitor.page.evaluate("() => new Promise(drawn => requestAnimationFrame(drawn))")
-    assert visitor.shown_result() == "42" and visitor.compiler_requests() == []
+def printed(page):
+    return page.wait().console.text_content().split()
+
+
+def test_a_script_runs_at_once_and_not_again_when_its_preview_is_checked(pad, visitor):
+    assert printed(visitor.visit(shared(pad, project_fragment(SCRIPTED))))[0] == "7"
+    assert visitor.rows() == pad.rows() and "preview=" not in visitor.page.evaluate(STORED)
+    visitor.replace_text(SCRIPT + "ratio(1, 0);")
+    assert "divide by zero" in visitor.shown_result() and visitor.mark.is_visible()
+    assert "in ratio" not in visitor.shown_result()
+    before = printed(visitor)
+    assert re.search("in ratio.*line 3", visitor.let_compiler_in().shown_result())
+    assert printed(visitor) == before
+    assert visitor.mark.count() == 0 and visitor.notice.text_content() == ""
+
+
+def test_an_embed_runs_a_script_with_no_compiler(pad, visitor):
+    first = printed(visitor.visit("?embed=source,result" + shared(pad, project_fragment(SCRIPTED))))
+    visitor.run_button.click()
+    visitor.until(lambda: printed(visitor) != first)
+    assert printed(visitor)[0] == "7" and visitor.compiler_requests() == []
+
+
+def test_a_scripts_forged_module_is_replaced(pad, visitor):
+    link = shared(pad, project_fragment(SCRIPTED))
+    forged = preview_in(link)
+    forged["modules"][1][0] = wasm_of("#[export] fn seven() -> i32 { 'l: loop { br 'l; } 0; }")
+    visitor.visit(with_preview(link, forged)).mark.wait_for()
+    visitor.run_button.click()  # with no time limit
+    visitor.let_compiler_in().notice.get_by_text("preview differed").wait_for()
+    assert printed(visitor)[0] == "7" and visitor.mark.count() == 0
+
+
+def test_what_a_script_printed_goes_if_its_modules_have_errors(pad, visitor):
+    working = preview_in(shared(pad, project_fragment(SCRIPTED)))
+    broken = shared(pad, project_fragment({**SCRIPTED, "counter.wax": COUNTER + "fn"}))
+    assert "preview=" not in broken
+    assert printed(visitor.visit(with_preview(broken, working)))[0] == "7"
+    assert "once the error is fixed" in visitor.let_compiler_in().shown_result()
+    assert printed(visitor) == [] and "preview differed" in visitor.notice.text_content()
+
+
+def test_a_script_with_an_unusable_preview_waits_for_the_compiler(pad, visitor):
+    plain, link = (shared(pad, each) for each in (fragment(COUNTER), project_fragment(SCRIPTED)))
+    true = preview_in(link)
+    first, (wasm, facts) = true["modules"]
+    misshapen = [[first], [first, ["AAAA", facts]], [first, [wasm, {**facts, "more": 1}]]]
+    unusable = [
+        with_preview(plain, {**true, "modules": [first]}),
+        with_preview(link, {**preview_in(plain), "file": "counter.wax"}),
+        *(with_preview(link, {**true, "modules": each}) for each in misshapen),
+        link[:-40] + ("A" if link[-40] != "A" else "B") + link[-39:],
+    ]
+    for number, each in enumerate(unusable):
+        expect(visitor.visit(each).result).to_contain_text("once the compiler has loaded")
+        assert visitor.mark.count() == 0, number
+
+
+def test_a_preview_that_is_forged_for_a_binary_goes(pad, visitor):
+    forged = preview_in(shared(pad, fragment(main_returning("666"))))
+    link = shared(pad, project_fragment({"a.wasm": waxpad.convert(main_returning("5"))}))
+    visitor.page.goto(visitor.site_url + with_preview(link, forged))
+    expect(visitor.result).to_have_text("666")
+    assert visitor.mark.is_visible()
+    assert visitor.let_compiler_in().shown_result() == "5" and visitor.mark.count() == 0

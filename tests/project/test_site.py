@@ -45,8 +45,11 @@ def test_the_library_is_trimmed_bytecode(image):
 
 def test_a_layer_is_downloaded_when_it_is_first_imported(image):
     script = """
-from waxpad.bridge.opening import record
-print(record("#[export] fn f() -> i32 { 1; }", "wax")["compiled"]["counts"]["error"])
+from waxpad.bridge.opening import Document, answers, update
+text = "#[export] fn f() -> i32 { 1; }"
+compiled = update(document := Document(), "wax", {}, text=text)
+answers(document, None)
+print(compiled["counts"]["error"])
 import waxpad.decompile.names, waxpad.decompile.lift
 """
     before, *downloads = run_in_image(image, script).splitlines()

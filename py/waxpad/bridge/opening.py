@@ -9,13 +9,14 @@ from importlib import import_module
 from typing import Concatenate, ParamSpec, TypedDict
 
 from waxpad.bridge import ide, run, tree
-from waxpad.bridge.document import Compiled, update
-from waxpad.bridge.protocol import WithBytes, name_of, request
+from waxpad.bridge.document import update
+from waxpad.bridge.protocol import Focus, WithBytes, name_of, request
 from waxpad.bridge.session import Document
 
 Params = ParamSpec("Params")
 Question = tuple[Callable[..., object], dict[str, object]]
 
+FIRST_FOCUS: Focus = {"from": 0, "to": 0}
 _SAMPLE = "#[export] fn main(n: i32) -> i32 { let m = n + 1; m; }"
 
 
@@ -28,15 +29,7 @@ class RecordedAnswer(TypedDict):
     base64: bytes | None
 
 
-class Recording(TypedDict):
-    text: str
-    language: str
-    defines: dict[str, str]
-    compiled: Compiled | None
-    answers: list[RecordedAnswer]
-
-
-def _question(
+def question(
     handler: Callable[Concatenate[Document, Params], object],
     *_: Params.args,
     **params: Params.kwargs,
@@ -46,18 +39,18 @@ def _question(
 
 def first_requests(call: str | None = None) -> list[Question]:
     return [
-        _question(run.plan, call=call),
-        _question(tree.rows, first=0, count=96, toggled={}, focus={"from": 0, "to": 0}),
-        _question(ide.inlays, start=0, end=5000),
+        question(run.plan, call=call),
+        question(tree.rows, first=0, count=96, toggled={}, focus=FIRST_FOCUS),
+        question(ide.inlays, start=0, end=5000),
     ]
 
 
 @request
 def answers(document: Document, call: str | None) -> list[RecordedAnswer]:
-    return _answers(document, first_requests(call))
+    return answers_to(document, first_requests(call))
 
 
-def _answers(document: Document, questions: list[Question]) -> list[RecordedAnswer]:
+def answers_to(document: Document, questions: list[Question]) -> list[RecordedAnswer]:
     found: list[RecordedAnswer] = []
     for handler, params in questions:
         value, base64 = handler(document, **params), None
@@ -68,26 +61,16 @@ def _answers(document: Document, questions: list[Question]) -> list[RecordedAnsw
     return found
 
 
-def record(text: str, language: str, has_each_call: bool = False) -> Recording:
-    """The whole recording of a text that is opened with no settings, or with only a call."""
+def rehearse(text: str) -> None:
+    """Does all that opening this text in Wax takes."""
     document = Document()
-    compiled = update(document, language, {}, text=text)
-    found = answers(document, None)
-    if has_each_call and document.module:
-        calls = [export.name for export in document.module.exports if export.kind == "func"]
-        found += _answers(document, [_question(run.plan, call=call) for call in calls])
-    return {
-        "text": text,
-        "language": language,
-        "defines": {},
-        "compiled": compiled,
-        "answers": found,
-    }
+    update(document, "wax", {}, text=text)
+    answers(document, None)
 
 
 def warm_up() -> None:
     """Loads what a first compile needs, and puts it out of the collector's sight."""
-    record(_SAMPLE, "wax")
+    rehearse(_SAMPLE)
     import_module("waxpad.bridge.preview")  # A link's preview is checked in the first batch.
     gc.freeze()
     gc.enable()

@@ -20,7 +20,8 @@ from waxpad.workspace import Workspace
 
 MAX_UNPACKED_BYTES = 64 * 1024  # The page reads no more.
 _MOST_EXPORTS = 12
-_MOST_ROWS = 40
+MOST_ROWS = 40
+SOME_ROWS = MOST_ROWS // 3
 
 PreviewRow = tuple[int, bool | None, str, Label]
 """A row of the tree: its depth, whether it is open, its id if it can open, and its label."""
@@ -42,16 +43,20 @@ def preview_of(
     rows: int,
 ) -> Preview:
     """Runs the last member, and has the first rows of the tree of `shown`."""
-    tree = Tree(shown, {}, None, BodyCache())
     return {
         "file": file,
         "wasm": members[-1].program.instrumented.wasm,
         "plans": [(call, plan_call(members, call, given)) for call in calls],
-        "rows": [
-            (depth, is_open, "" if is_open is None else id, label)
-            for label, _, depth, id, is_open, _ in tree.rows(0, rows)
-        ],
+        "rows": first_rows(shown, rows),
     }
+
+
+def first_rows(shown: Module, count: int) -> list[PreviewRow]:
+    rows = Tree(shown, {}, None, BodyCache()).rows(0, count)
+    return [
+        (depth, is_open, "" if is_open is None else id, label)
+        for label, _, depth, id, is_open, _ in rows
+    ]
 
 
 def packed_preview(
@@ -68,10 +73,17 @@ def packed_preview(
         return None
     exports = [export.name for export in program.module.exports if export.kind == "func"]
     calls = dict.fromkeys([call, *exports] if 1 < len(exports) <= _MOST_EXPORTS else [call])
-    whole = preview_of(members, file, shown, calls, given, _MOST_ROWS)
-    some = _MOST_ROWS // 3
-    for plans, rows in ((None, None), (None, some), (1, some), (1, 0)):
-        text = as_json({**whole, "plans": whole["plans"][:plans], "rows": whole["rows"][:rows]})
+    whole = preview_of(members, file, shown, calls, given, MOST_ROWS)
+    choices = ((None, None), (None, SOME_ROWS), (1, SOME_ROWS), (1, 0))
+    cut = (
+        {"plans": whole["plans"][:plans], "rows": whole["rows"][:rows]} for plans, rows in choices
+    )
+    return first_that_fits(({**whole, **parts} for parts in cut), room)
+
+
+def first_that_fits(previews: Iterable[Mapping[str, object]], room: int) -> str | None:
+    """Packed."""
+    for text in map(as_json, previews):
         if len(text) <= MAX_UNPACKED_BYTES and len(data := packed(text.encode())) <= room:
             return data
     return None
@@ -88,7 +100,7 @@ def packed_preview_of_text(
     return packed_preview(members, "", snapshot.module, call, {}, room)
 
 
-def as_json(preview: Preview) -> str:
+def as_json(preview: Mapping[str, object]) -> str:
     return json.dumps(
         preview,
         separators=(",", ":"),

@@ -4,23 +4,23 @@ import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { loadPyodide } from "pyodide";
 
-const { stdLibURL, examples, chapters, out } = JSON.parse(process.argv[2]);
-const OPENED_BLOCK = /^```(wax|wat|lambda) (?:program|start)\b.*\n([\s\S]*?)^```$/gm;
+const { stdLibURL, programs, out } = JSON.parse(process.argv[2]);
 try {
   const pyodide = await loadPyodide({ stdLibURL });
+  const all = JSON.parse(readFileSync(programs, "utf8"));
+  const examples = all.filter(({ isLesson }) => !isLesson);
   const opening = pyodide.pyimport("waxpad.bridge.opening");
-  const { to_json } = pyodide.pyimport("waxpad.bridge.protocol");
-  const record = (language) =>
-    examples
-      .filter((file) => file.endsWith(`.${language}`))
-      .map((file) => to_json(opening.record(readFileSync(file, "utf8"), language)));
   opening.warm_up();
-  const recordings = record("wax");
+  for (const { modules } of examples) {
+    const [{ name, language, text }] = modules;
+    if (!name && language === "wax") opening.rehearse(text);
+  }
   const first = pyodide.pyimport("sitecustomize").packs.imported.toJs();
-  recordings.push(...record("wat"), ...record("lambda"));
-  const tour = chapters
-    .flatMap((file) => [...readFileSync(file, "utf8").matchAll(OPENED_BLOCK)])
-    .map(([, language, text]) => to_json(opening.record(text, language, true)));
+  const { to_json } = pyodide.pyimport("waxpad.bridge.protocol");
+  const recording = pyodide.pyimport("waxpad.bridge.recording");
+  const record = (opened) => to_json(recording.record(pyodide.toPy(opened)));
+  const recordings = examples.map(record);
+  const tour = all.filter(({ isLesson }) => isLesson).map(record);
   writeFileSync(path.join(out, "facts.json"), JSON.stringify({ first, recordings, tour }));
 } catch (error) {
   // Left uncaught, Node would print Pyodide's whole minified source line.

@@ -1,36 +1,33 @@
 /** Decides what the compiler worker does next, and replaces it when it dies. */
 
 import { workers } from "waxpad:workers";
-import { effect, signal } from "@preact/signals";
+import { effect } from "@preact/signals";
 import { browserFault, downloadAfresh } from "../../workers/common/start-failures";
 import type { Exact, Method, Params, Reply, Response } from "../../workers/protocols/compiler";
-import type { Recording } from "../../workers/protocols/requests.generated";
 import { isCompilerWanted, whenCompilerWanted } from "../page/embed";
 import { isLessonOpen } from "../page/lesson";
 import { dismissNotice, showNotice } from "../page/notices";
 import type { Document } from "../project/document";
 import { changeListeners, keystrokeListeners } from "../project/editor";
-import { hasFiles, project } from "../project/state";
+import { project } from "../project/state";
 import { Connection, type Events, type Job } from "./connection";
 import { forgetSentText, recordChanges, updateJobs, workerHas } from "./document";
-import { earlyPanes, showEarlyPanes } from "./early-panes";
+import { earlyPanes } from "./early-panes";
 import { givesWay } from "./early-worker";
+import { lacksRecording, playedResponse, playRecording } from "./playback";
 import { playPreview, watchPreview } from "./preview";
 import { watchedQueries } from "./query";
-import { findRecording, recordedResponse, runsInEngine } from "./recordings";
 import {
   awaitedBinary,
-  compiled,
   compilerStatus,
   downloadedFraction,
-  type Input,
   input,
+  lengthOf,
   preview,
   programInput,
   recompile,
   reports,
   type Sources,
-  setReport,
   sources,
 } from "./state";
 
@@ -49,9 +46,6 @@ let waitingJobs: Job[] = [];
 let batchSources: Sources | null = null;
 /** A text that kills the worker twice is not sent a third time. */
 let deaths: { sources: Sources | null; count: number; reason: string } | null = null;
-/** The search for a recording of a text, while no worker has started. */
-let playback: { input: Input; recording?: Recording | null } | null = null;
-const lacksRecording = signal(false);
 
 /** The worker may wait a moment for `hasResult`, which a recording or a preview gives. */
 export function startCompiler(hasResult: () => boolean): void {
@@ -171,44 +165,18 @@ function askAllAgain(): void {
   recompile();
 }
 
-/** Answers what it can from a recording of the text, and says whether there is one. */
-function playRecording(): boolean {
-  const wanted = input.peek();
-  // A recording is of one module alone.
-  if (hasFiles.peek()) {
-    lacksRecording.value = true;
-    earlyPanes.value = null;
-    return false;
-  }
-  if (playback?.input !== wanted) {
-    const search: typeof playback = { input: wanted };
-    playback = search;
-    findRecording(wanted).then((recording) => {
-      search.recording = recording;
-      if (!recording) lacksRecording.value = true;
-      if (playback === search && !isCompilerWanted.peek()) {
-        if (recording && runsInEngine(recording)) showEarlyPanes(true);
-        else earlyPanes.value = null;
-      }
-      sendBatch();
-    });
-  }
-  const { recording } = playback;
-  if (!recording?.compiled) return false;
-  if (compiled.peek()?.input !== wanted) setReport({ ...recording.compiled, input: wanted });
-  for (const query of watchedQueries.peek()) {
-    query.answerFrom((request) => recordedResponse(recording, request));
-  }
-  return true;
-}
-
 function answerWithoutWorker(): void {
   const open = preview.peek();
   // An embed plays only a lesson's recordings, which have each call that it can open with.
   const isLesson = isLessonOpen.peek() && !project.peek().unchosen;
   const isPlaying = isCompilerWanted.peek() || isLesson || earlyPanes.peek();
   if (open) playPreview(open);
-  else if (!isPlaying || !playRecording()) return;
+  else if (!isPlaying || !playRecording(sendBatch)) return;
+  waitingJobs = waitingJobs.filter(({ request, done }) => {
+    const response = playedResponse(request);
+    if (response) done(response);
+    return !response;
+  });
   // In an embed, the visitor has asked for more than there is.
   const isLacking = watchedQueries.peek().some((query) => query.isPending.peek());
   if (earlyPanes.peek() && (isLacking || waitingJobs.length > 0)) isCompilerWanted.value = true;
@@ -251,8 +219,6 @@ function sendBatch(): void {
     connection.send(jobs, BASE_PATIENCE_MS + size * PATIENCE_MS_PER_CHARACTER);
   }
 }
-
-const lengthOf = (all: Sources) => all.reduce((sum, { text }) => sum + text.length, 0);
 
 /** Someone who has pasted a huge text and thrown it away need not wait for it to be compiled. */
 function abandonLongCompile(): void {

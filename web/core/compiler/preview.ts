@@ -6,10 +6,9 @@
 import { batch, effect, untracked } from "@preact/signals";
 import { fromBase64 } from "../../workers/common/base64";
 import type { Method, Params, Request, Response } from "../../workers/protocols/compiler";
-import type { Preview } from "../../workers/protocols/requests.generated";
 import { isCompilerWanted } from "../page/embed";
 import { showNotice } from "../page/notices";
-import { hasFiles, isTestScript, mainScript, moduleDocument, modules } from "../project/state";
+import { hasFiles, mainScript, moduleDocument, modules } from "../project/state";
 import type { askAbout } from "./client";
 import { showEarlyPanes } from "./early-panes";
 import { type Query, watchedQueries } from "./query";
@@ -17,6 +16,7 @@ import { isSame } from "./recordings";
 import {
   compilerStatus,
   currentReports,
+  discardedPreviews,
   type OpenPreview,
   preview,
   programInput,
@@ -30,19 +30,20 @@ const DIFFERED =
 /** The queries that it has answered. */
 const answered = new Set<Query<Method>>();
 
-/** Scripts and binaries need the compiler for more than a plan. */
-export const canBePreviewed = () =>
-  !mainScript.peek() &&
-  !isTestScript.peek() &&
-  modules.peek().every(({ kind }) => !kind.peek().language.isBinary);
-
 /** For the project that has just been shown, whose call takes these parameters. */
-export function openPreview(claimed: Preview, { call, given }: Params<"run.plan">): void {
-  const program = modules
-    .peek()
-    .find(({ name }) => !hasFiles.peek() || name.peek() === claimed.file);
-  const hasCall = claimed.plans.some(([planned]) => planned === call);
-  if (!program || !hasCall || !canBePreviewed() || compilerStatus.peek() === "ready") return;
+export function openPreview(
+  claimed: OpenPreview["claimed"],
+  { call, given }: Params<"run.plan">,
+): void {
+  const program =
+    "modules" in claimed
+      ? mainScript.peek() &&
+        claimed.modules.length === modules.peek().length &&
+        moduleDocument.peek()
+      : !mainScript.peek() &&
+        claimed.plans.some(([planned]) => planned === call) &&
+        modules.peek().find(({ name }) => !hasFiles.peek() || name.peek() === claimed.file);
+  if (!program || compilerStatus.peek() === "ready") return;
   if (!isCompilerWanted.peek() && !showEarlyPanes(claimed.rows.length > 0)) return;
   preview.value = {
     claimed,
@@ -60,9 +61,13 @@ export function playPreview(open: OpenPreview): void {
 }
 
 function responseTo({ method, document, params }: Request, open: OpenPreview): Response | null {
-  const { wasm, plans, rows } = open.claimed;
+  const { claimed } = open;
+  const { rows } = claimed;
   if (method === "ide.inlays") return { value: [] };
-  if (method === "run.plan" && document === open.program.id) {
+  if (method === "run.plan") {
+    if ("modules" in claimed) return { value: null };
+    if (document !== open.program.id) return null;
+    const { wasm, plans } = claimed;
     const { call, given } = params as Params<"run.plan">;
     const value = plans.find(([planned]) => planned === call)?.[1];
     return value && isSame(given ?? {}, open.given) ? { value, bytes: fromBase64(wasm) } : null;
@@ -91,12 +96,14 @@ export function watchPreview(ask: typeof askAbout): void {
 async function check(open: OpenPreview, ask: typeof askAbout): Promise<void> {
   const { program, shown, given, claimed } = open;
   // A plan that proves true stays, and so the run goes on.
-  for (const query of answered) if (query.method !== "run.plan") query.askAgain();
-  const { value: isTrue, failure } = await ask(program, "preview.is_true", {
-    shown: shown.id,
-    given,
-    claimed,
-  });
+  const isOfScript = "modules" in claimed;
+  for (const query of answered) if (isOfScript || query.method !== "run.plan") query.askAgain();
+  const { value: isTrue, failure } = await (isOfScript
+    ? ask(shown, "preview.is_true_of_script", {
+        served: modules.peek().map(({ id }) => id),
+        claimed,
+      })
+    : ask(program, "preview.is_true", { shown: shown.id, given, claimed }));
   if (preview.peek() !== open) return;
   batch(() => {
     // The reports now decide which module is run, and the preview may have named another.
@@ -114,6 +121,7 @@ const isCompilerFault = ({ problems }: Report) => problems[0]?.code === "interna
 function discard(): void {
   batch(() => {
     preview.value = null;
+    discardedPreviews.value++;
     for (const query of answered) query.forget();
     answered.clear();
   });

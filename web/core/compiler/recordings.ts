@@ -6,8 +6,9 @@
 import { recordings, version } from "waxpad:python";
 import { fromBase64 } from "../../workers/common/base64";
 import type { Request, Response } from "../../workers/protocols/compiler";
-import type { Recording } from "../../workers/protocols/requests.generated";
-import type { Input } from "./state";
+import type { RecordedAnswer, Recording } from "../../workers/protocols/requests.generated";
+import { hasFiles } from "../project/state";
+import { lengthOf, type Sources } from "./state";
 
 const CACHE = `waxpad last visit ${new URL("..", import.meta.url)}`;
 const ADDRESS = new URL("last-visit", import.meta.url);
@@ -16,24 +17,24 @@ export const builtRecordings = [...recordings];
 
 const loaded = new Map<string, Promise<Recording | null>>();
 
-export async function findRecording(input: Input): Promise<Recording | null> {
+export async function findRecording(inputs: Sources): Promise<Recording | null> {
   const candidates = [
     ...builtRecordings
-      .filter(({ length }) => length === input.text.length)
+      .filter(({ length }) => length === lengthOf(inputs))
       .map(({ url }) => load(url, () => fetch(url))),
     load(CACHE, lastVisit),
   ];
   for (const candidate of candidates) {
     const recording = await candidate;
-    if (recording?.compiled && isOf(recording, input)) return recording;
+    if (recording && isOf(recording, inputs)) return recording;
   }
   return null;
 }
 
-export function recordedResponse(recording: Recording, request: Request): Response | null {
+export function recordedResponse(answers: RecordedAnswer[], request: Request): Response | null {
   // Recorded rows start at the top, and serve any window that lies within them.
   const { first = 0, count = 0, ...params } = request.params as Record<string, unknown>;
-  const answer = recording.answers.find(({ method, params: all }) => {
+  const answer = answers.find(({ method, params: all }) => {
     const { first: _, count: most = 0, ...recorded } = all;
     const isEnough = Number(first) + Number(count) <= Number(most);
     return method === request.method && isEnough && isSame(params, recorded);
@@ -44,8 +45,12 @@ export function recordedResponse(recording: Recording, request: Request): Respon
 }
 
 /** What the engine refuses runs on the interpreter, which comes with the compiler. */
-export const runsInEngine = ({ answers }: Recording) =>
-  answers.every(({ base64 }) => base64 === null || WebAssembly.validate(fromBase64(base64)));
+export const needsNoCompiler = ({ modules }: Recording) =>
+  modules.every(
+    ({ answers, runs }) =>
+      runs.length > 0 ||
+      answers.every(({ base64 }) => base64 === null || WebAssembly.validate(fromBase64(base64))),
+  );
 
 export async function keepForNextVisit(recording: Recording): Promise<void> {
   try {
@@ -71,12 +76,20 @@ function load(key: string, get: () => Promise<globalThis.Response | null>) {
   return recording;
 }
 
-function isOf({ text, language, defines }: Recording, input: Input): boolean {
+function isOf({ modules, isLinked, defines }: Recording, inputs: Sources): boolean {
   return (
-    text.length === input.text.length &&
-    language === input.language.id &&
-    isSame(defines, input.defines) &&
-    text === input.text.toString()
+    modules.length === inputs.length &&
+    modules.every(({ name, language, text }, at) => {
+      const input = inputs[at];
+      return (
+        text.length === input.text.length &&
+        name === (hasFiles.peek() ? input.name : "") &&
+        language === input.language.id &&
+        isLinked === input.isLinked &&
+        isSame(defines, input.defines) &&
+        text === input.text.toString()
+      );
+    })
   );
 }
 

@@ -1,5 +1,5 @@
 import { computed, signal } from "@preact/signals";
-import type { Compiled, Preview } from "../../workers/protocols/requests.generated";
+import type { Compiled, Preview, ScriptPreview } from "../../workers/protocols/requests.generated";
 import type { Document } from "../project/document";
 import { defines, mainScript, moduleDocument, modules, NO_MODULE } from "../project/state";
 import { besideFiles } from "./beside";
@@ -40,6 +40,8 @@ export type Sources = typeof sources.value;
 /** One module's source. It is a new object when any module changes, since it may import that one. */
 export type Input = Sources[number];
 
+export const lengthOf = (all: Sources) => all.reduce((sum, { text }) => sum + text.length, 0);
+
 const inputOf = (wanted: Document) =>
   sources.value.find(({ document }) => document === wanted) ?? sources.value[0];
 
@@ -73,7 +75,7 @@ export const currentReports = computed(() => {
 
 /** What a link has brought to stand in for the compiler. It is untrusted. */
 export interface OpenPreview {
-  claimed: Preview;
+  claimed: Preview | ScriptPreview;
   /** The module that it runs, and the one whose tree it has. */
   program: Document;
   shown: Document;
@@ -83,6 +85,12 @@ export interface OpenPreview {
 
 /** Null again once the compiler has checked it, or the text has changed. */
 export const preview = signal<OpenPreview | null>(null);
+
+/** How many previews have been taken back. */
+export const discardedPreviews = signal(0);
+
+/** Until then the lines of a trace are not asked for, so that the trace does not wait for them. */
+export const canPlaceFrames = computed(() => compilerStatus.value === "ready" && !preview.value);
 
 /** Which modules each one imported from when it last had a module, so that an error moves nothing. */
 const imported = new WeakMap<Document, string[]>();

@@ -1,5 +1,5 @@
 /**
- * The key `preview`: `1.SUM.DATA`, with the JSON of py/waxpad/running/preview.py packed like `code`.
+ * The key `preview`: `1.SUM.DATA`, with a `Preview` or a `ScriptPreview` in JSON, packed like `code`.
  * Anyone can write one, so it is read only if it has exactly that shape.
  */
 
@@ -9,6 +9,8 @@ import type {
   Library,
   Plan,
   Preview,
+  ScriptModule,
+  ScriptPreview,
   Signature,
   Slot,
 } from "../../workers/protocols/requests.generated";
@@ -35,18 +37,21 @@ export function withoutPreview(link: string): string {
 }
 
 /** Null if the link has none, or one that is damaged, of another version or not for this browser. */
-export function readPreview(settings: Settings): Preview | null {
+export function readPreview(settings: Settings): Preview | ScriptPreview | null {
   const value = (settings.preview ?? "").split(".", 3).map(digitsOf).join(".");
   const data = value.split(".")[2];
   if (!data || value.length > MAX_PREVIEWED_LINK || value !== previewValue(data, settings)) {
     return null;
   }
   try {
-    const preview: Preview = JSON.parse(decodeText(data, MAX_UNPACKED_BYTES).text);
+    const preview: Preview | ScriptPreview = JSON.parse(decodeText(data, MAX_UNPACKED_BYTES).text);
     if (!isPreview(preview)) return null;
     // What the engine refuses runs on the interpreter, which comes with the compiler.
-    const modules = [preview, ...preview.plans[0][1].libraries];
-    return modules.every(({ wasm }) => WebAssembly.validate(fromBase64(wasm))) ? preview : null;
+    const binaries =
+      "modules" in preview
+        ? preview.modules.map(([wasm]) => wasm)
+        : [preview, ...preview.plans[0][1].libraries].map(({ wasm }) => wasm);
+    return binaries.every((wasm) => WebAssembly.validate(fromBase64(wasm))) ? preview : null;
   } catch {
     return null;
   }
@@ -149,9 +154,21 @@ const plan = record<Plan>({
 /** A token's style becomes the name of a class. */
 const style: Check = (value) => text(value) && /^\w*$/.test(value as string);
 const label = tuple(list(tuple(style, text)), text);
-const isPreview = record<Preview>({
-  file: text,
-  wasm: text,
-  plans: list(tuple(either(null, text), plan)),
-  rows: list(tuple(count, either(null, flag), text, label)),
+const rows = list(tuple(count, either(null, flag), text, label));
+const scriptModule = record<ScriptModule>({
+  imports: list(
+    record<ScriptModule["imports"][number]>({
+      module: text,
+      name: text,
+      type: text,
+      results: count,
+    }),
+  ),
+  hasStart: flag,
+  firstMemory: either(null, text),
+  helper: optional(helper),
 });
+const isPreview = either(
+  record<Preview>({ file: text, wasm: text, plans: list(tuple(either(null, text), plan)), rows }),
+  record<ScriptPreview>({ modules: list(tuple(text, scriptModule)), rows }),
+);

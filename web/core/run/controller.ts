@@ -2,7 +2,7 @@
 
 import { batch, effect, untracked } from "@preact/signals";
 import { askProgram } from "../compiler/client";
-import { compilerStatus, preview } from "../compiler/state";
+import { canPlaceFrames } from "../compiler/state";
 import { lazyModule } from "../page/lazy";
 import { whileWorking } from "../page/work";
 import { isTestScript, mainScript, project } from "../project/state";
@@ -92,8 +92,7 @@ export function startRunning(): void {
 /** A trap that came before the compiler gets its frames once that is there. */
 function placeEarlyTrap(): void {
   const shown = shownRun.value;
-  if (shown?.outcome.kind !== "trapped" || compilerStatus.value !== "ready" || preview.value)
-    return;
+  if (shown?.outcome.kind !== "trapped" || !canPlaceFrames.value) return;
   const { stack, ...outcome } = shown.outcome;
   if (!stack?.length || outcome.frames.length > 0 || isRunStale.value) return;
   const placing = askProgram("run.frames", { frames: stack }).then(({ value }) => {

@@ -2,9 +2,18 @@
 
 import { fromBase64 } from "../../workers/common/base64";
 import type { Response } from "../../workers/protocols/compiler";
-import type { Ending, Events, Files, Machine, Request } from "../../workers/protocols/runner";
+import type {
+  CallBody,
+  Ending,
+  Events,
+  Files,
+  Machine,
+  Request,
+} from "../../workers/protocols/runner";
 import { askAbout } from "../compiler/client";
-import { programInput } from "../compiler/state";
+import { playedModule } from "../compiler/playback";
+import { isSame } from "../compiler/recordings";
+import { compilerStatus, programInput } from "../compiler/state";
 import { asJson } from "./arguments";
 import { invocationAsJson } from "./invocation";
 
@@ -13,10 +22,42 @@ let made = 0;
 export class Interpreter implements Machine {
   private readonly number = made++;
   private isClosed = false;
+  private isInCompiler = false;
+  /** A call whose result came from a recording, and which the instance has yet to make. */
+  private owed: Request | null = null;
 
   constructor(private readonly document: { id: string } = programInput.peek().document) {}
 
-  async send({ kind, body }: Request, events: Events): Promise<unknown> {
+  async send(request: Request, events: Events): Promise<unknown> {
+    const { owed } = this;
+    const isFirst = !owed && !this.isInCompiler;
+    const recorded = isFirst && request.kind === "call" && this.recordedRun(request.body);
+    this.owed = recorded ? request : null;
+    if (recorded) {
+      events.progress?.({ kind: "printed", text: recorded.printed });
+      return { kind: "returned", values: recorded.values, ms: Number.NaN, perSecond: 0 };
+    }
+    this.isInCompiler = true;
+    if (owed) await this.ask(owed, {});
+    return this.ask(request, events);
+  }
+
+  /** Only while the compiler is on its way. */
+  private recordedRun({ plan, args, invocation, writes, counting }: CallBody) {
+    if (
+      compilerStatus.peek() === "ready" ||
+      invocation ||
+      writes ||
+      counting ||
+      !isSame(plan.given, {})
+    )
+      return;
+    return playedModule(this.document.id)?.runs.find(
+      (run) => run.name === plan.entry?.name && isSame(run.args, args.map(asJson)),
+    );
+  }
+
+  private async ask({ kind, body }: Request, events: Events): Promise<unknown> {
     const { number, document } = this;
     if (kind === "expand")
       return (await this.reply(askAbout(document, "interpret.expand", { number, ...body }))).value;
@@ -59,7 +100,7 @@ export class Interpreter implements Machine {
 
   close(): void {
     this.isClosed = true;
-    askAbout(this.document, "interpret.close", { number: this.number });
+    if (this.isInCompiler) askAbout(this.document, "interpret.close", { number: this.number });
   }
 
   private async reply<T>(asked: Promise<Response<T>>) {

@@ -2,7 +2,13 @@
 
 import { batch, computed, effect, untracked } from "@preact/signals";
 import type { ScriptJob } from "../../workers/protocols/script";
-import { currentReports, sources } from "../compiler/state";
+import {
+  canPlaceFrames,
+  currentReports,
+  discardedPreviews,
+  preview,
+  sources,
+} from "../compiler/state";
 import { outputView } from "../page/registries";
 import { whileWorking } from "../page/work";
 import { contents, mainScript, project, projectSignal } from "../project/state";
@@ -24,6 +30,7 @@ const subject = computed(
       contents: contents.value,
       sources: sources.value,
       isRecorded: isRecorded.value,
+      discardedPreviews: discardedPreviews.value,
     },
 );
 
@@ -33,6 +40,11 @@ export const isScriptStale = computed(() => shownScript.value?.subject !== subje
 const readyReports = computed(() => {
   const reports = currentReports.value;
   return reports?.every(({ size }) => size !== null) ? reports : null;
+});
+
+const scriptPreview = computed(() => {
+  const claimed = preview.value?.claimed;
+  return claimed && "modules" in claimed ? claimed : undefined;
 });
 
 let latest: ScriptRun | null = null;
@@ -48,22 +60,30 @@ export function startScripts(): void {
     stop,
     keepGoing: () => latest?.isOver === false && latest.liftLimit(),
   };
-  project.subscribe(() => {
+  effect(() => {
+    project.value;
+    discardedPreviews.value;
     isHolding = false;
-    shownScript.value = null;
+    shownScript.value = scriptFault.value = null;
+  });
+  canPlaceFrames.subscribe((canPlace) => {
+    if (canPlace && latest) whileWorking(latest.placeFrames());
   });
   effect(() => {
     if (mainScript.value && outputView.value === STEP_VIEW && !isRecorded.value)
       isRecorded.value = true;
   });
   effect(() => {
-    const [wanted, reports, isChecked] = [subject.value, readyReports.value, currentReports.value];
+    const [wanted, isChecked] = [subject.value, currentReports.value];
+    const hasModules = readyReports.value || scriptPreview.value;
     untracked(() => {
       if (!wanted && !latest && !shownScript.peek()) return;
+      // The compiler has confirmed a recording or a preview, and so the run goes on.
+      if (hasModules && wanted && wanted === prepared?.subject) return;
       latest?.cancel();
       latest = prepared = null;
       if (wanted) keepSpare("script-runner");
-      if (wanted && reports) whileWorking(prepare(wanted));
+      if (wanted && hasModules) whileWorking(prepare(wanted));
       else if (wanted && isChecked) showUnrun(null);
       else if (!wanted) shownScript.value = scriptFault.value = null;
     });
@@ -71,7 +91,7 @@ export function startScripts(): void {
 }
 
 async function prepare(wanted: unknown): Promise<void> {
-  const job = await scriptJob(sources.peek()).catch((error: Error) => error);
+  const job = await scriptJob(sources.peek(), scriptPreview.peek()).catch((error: Error) => error);
   if (subject.peek() !== wanted) return;
   if (job instanceof Error) return showUnrun({ kind: "failed", reason: job.message });
   prepared = { subject: wanted, job: { ...job, isRecorded: isRecorded.peek() } };

@@ -1,10 +1,16 @@
 /** Gathers what a project's script can fetch, and finds the source of what its trace names. */
 
 import type { Text } from "@codemirror/state";
-import type { PageSpan, Place, ScriptModule } from "../../workers/protocols/requests.generated";
+import { fromBase64 } from "../../workers/common/base64";
+import type {
+  PageSpan,
+  Place,
+  ScriptModule,
+  ScriptPreview,
+} from "../../workers/protocols/requests.generated";
 import type { ScriptJob, TraceEntry } from "../../workers/protocols/script";
 import { askAbout } from "../compiler/client";
-import type { Input } from "../compiler/state";
+import { canPlaceFrames, type Input } from "../compiler/state";
 import type { Document } from "../project/document";
 import { documents, modules } from "../project/state";
 
@@ -27,8 +33,8 @@ interface Built {
 /** An edit of the script, or of one module, asks the compiler nothing about the others. */
 const built = new WeakMap<Document, Built>();
 
-/** Throws if the compiler fails, or a module has errors. */
-export async function scriptJob(inputs: Input[]): Promise<ScriptJob> {
+/** Throws if the compiler fails, or a module has errors. A preview's modules are never kept. */
+export async function scriptJob(inputs: Input[], claimed?: ScriptPreview): Promise<ScriptJob> {
   const job: ScriptJob = { files: {}, modules: {} };
   for (const document of documents.peek()) {
     if (!document.isServedCompiled) job.files[document.name.peek()] = document.bytes();
@@ -36,7 +42,12 @@ export async function scriptJob(inputs: Input[]): Promise<ScriptJob> {
   const own = inputs.filter(
     ({ document }) => document.isServedCompiled && modules.peek().includes(document),
   );
-  for (const { input, wasm, facts } of await Promise.all(own.map(build))) {
+  const made = own.map((input, at) => {
+    if (!claimed) return build(input);
+    const [wasm, facts] = claimed.modules[at];
+    return { input, wasm: fromBase64(wasm), facts };
+  });
+  for (const { input, wasm, facts } of await Promise.all(made)) {
     job.files[input.document.servedName] = wasm;
     job.modules[input.document.servedName] = facts;
   }
@@ -77,7 +88,9 @@ async function locate(entry: TraceEntry): Promise<Omit<SourceFrame, "repeats">> 
   }
   const document = modules.peek().find((module) => module.servedName === entry.file);
   const frames: [number, number | null][] = [[entry.func, entry.offset]];
-  const found = document && (await askAbout(document, "script.frames", { frames })).value?.[0];
+  const asked =
+    document && canPlaceFrames.peek() && askAbout(document, "script.frames", { frames });
+  const found = asked ? (await asked).value?.[0] : undefined;
   return { name: `function ${entry.func}`, line: null, span: null, ...found, document };
 }
 

@@ -83,6 +83,14 @@ export class ScriptRun {
     this.limit = window.setTimeout(() => this.endWorker(), AFTERLIFE_MS);
   }
 
+  /** For an error that came before the compiler. */
+  async placeFrames(): Promise<void> {
+    const { outcome } = this;
+    if (outcome.kind !== "uncaught") return;
+    this.outcome = { ...outcome, frames: await sourceFrames(outcome.trace) };
+    this.show();
+  }
+
   /** Ends it with nothing more shown. */
   cancel(): void {
     this.unmark?.(true);

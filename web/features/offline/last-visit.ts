@@ -25,11 +25,7 @@ async function record(): Promise<void> {
   const { value: answers } = await ask("opening.answers", { call });
   if (!answers || currentlyCompiled.peek() !== current) return;
   const { text, language, defines } = input;
-  await keepForNextVisit({
-    text: text.toString(),
-    language: language.id,
-    defines,
-    compiled,
-    answers,
-  });
+  const source = { name: "", language: language.id, text: text.toString() };
+  const modules = [{ ...source, compiled, answers, runs: [] }];
+  await keepForNextVisit({ modules, isLinked: true, defines });
 }

@@ -96,7 +96,9 @@ function Details({ shown }: { shown: ShownRun }) {
   return (
     <>
       <div class="result-footer">
-        {outcome.kind === "returned" && call.entry && <p>Ran in {duration(outcome.ms)}</p>}
+        {outcome.kind === "returned" && call.entry && (
+          <p>{Number.isNaN(outcome.ms) ? "A recorded run" : `Ran in ${duration(outcome.ms)}`}</p>
+        )}
         {outcome.kind === "trapped" && (
           <button
             type="button"

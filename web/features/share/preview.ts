@@ -1,9 +1,8 @@
-import { askProgram } from "../../core/compiler/client";
-import { canBePreviewed } from "../../core/compiler/preview";
+import { ask, askProgram } from "../../core/compiler/client";
 import { compilerStatus, programInput, sources } from "../../core/compiler/state";
 import { parseFragment } from "../../core/links/fragment";
 import { MAX_PREVIEWED_LINK, previewValue } from "../../core/links/preview";
-import { hasFiles, moduleDocument } from "../../core/project/state";
+import { hasFiles, mainScript, moduleDocument, modules } from "../../core/project/state";
 import { blankTexts, chosenExport } from "../../core/run/state";
 
 /** Nobody should wait long for a link because the compiler is busy. */
@@ -14,15 +13,17 @@ const RESERVED = 60;
 /** The link to the open program with a preview, if one fits. Only our own compiler makes it. */
 export async function withPreview(link: string): Promise<string> {
   const room = MAX_PREVIEWED_LINK - link.length - RESERVED;
-  if (room <= 0 || compilerStatus.peek() !== "ready" || !canBePreviewed()) return link;
+  if (room <= 0 || compilerStatus.peek() !== "ready") return link;
   const linked = sources.peek();
-  const made = askProgram("preview.make", {
-    file: hasFiles.peek() ? programInput.peek().name : "",
-    shown: moduleDocument.peek().id,
-    call: chosenExport.peek() ?? null,
-    given: blankTexts.peek(),
-    room,
-  });
+  const made = mainScript.peek()
+    ? ask("preview.make_for_script", { served: modules.peek().map(({ id }) => id), room })
+    : askProgram("preview.make", {
+        file: hasFiles.peek() ? programInput.peek().name : "",
+        shown: moduleDocument.peek().id,
+        call: chosenExport.peek() ?? null,
+        given: blankTexts.peek(),
+        room,
+      });
   const late = new Promise<undefined>((giveUp) => setTimeout(giveUp, PATIENCE_MS));
   const data = (await Promise.race([made, late]))?.value;
   if (!data || sources.peek() !== linked) return link;

@@ -181,8 +181,16 @@ export interface Requests {
     params: { shown: string; given: Record<string, string>; claimed: Preview };
     reply: boolean;
   };
+  "preview.is_true_of_script": {
+    params: { served: readonly string[]; claimed: ScriptPreview };
+    reply: boolean;
+  };
   "preview.make": {
     params: { file: string; shown: string; call: string | null; given: Record<string, string>; room: number };
+    reply: string | null;
+  };
+  "preview.make_for_script": {
+    params: { served: readonly string[]; room: number };
     reply: string | null;
   };
   "profile.call": {
@@ -1041,12 +1049,26 @@ export interface RecordedAnswer {
   base64: string | null;
 }
 
-export interface Recording {
-  text: string;
+export interface RecordedModule {
+  name: string;
   language: string;
-  defines: Record<string, string>;
+  text: string;
   compiled: Compiled | null;
   answers: RecordedAnswer[];
+  runs: RecordedRun[];
+}
+
+export interface RecordedRun {
+  name: string | null;
+  args: readonly string[];
+  printed: string;
+  values: Value[];
+}
+
+export interface Recording {
+  modules: RecordedModule[];
+  isLinked: boolean;
+  defines: Record<string, string>;
 }
 
 export interface Refusal {
@@ -1094,6 +1116,11 @@ export interface ScriptModule {
   hasStart: boolean;
   firstMemory: string | null;
   helper?: HelperPlan;
+}
+
+export interface ScriptPreview {
+  modules: ([string, ScriptModule])[];
+  rows: ([number, boolean | null, string, [([string, string])[], string]])[];
 }
 
 export interface SeekAction {
