@@ -395,6 +395,10 @@ def test_a_script_runs_at_once_and_not_again_when_its_preview_is_checked(pad, vi
     assert visitor.mark.count() == 0 and visitor.notice.text_content() == ""
 
 
+def test_a_frozen_preview_of_a_script_runs(visitor):
+    assert printed(visitor.visit(FROZEN["the preview of a script"]["link"])) == ["64"]
+
+
 def test_an_embed_runs_a_script_with_no_compiler(pad, visitor):
     first = printed(visitor.visit("?embed=source,result" + shared(pad, project_fragment(SCRIPTED))))
     visitor.run_button.click()
