@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
+import waxpad
 from tests.browser.playground import Playground, fragment, main_returning, project_fragment
 from tests.support.browser import serving
 from tests.support.faulty_host import Answer, faulty_hosting
@@ -115,6 +116,31 @@ def test_a_bad_file_is_named_and_retry_gets_past_the_browsers_cache(
     tab.page.goto(host.url + LINKS_THAT_NEED.get(files, LINK))
     expect(tab.page.locator("body")).to_contain_text(re.compile(message))
     expect(tab.page.get_by_role("progressbar")).to_have_count(0)
+    retry_on_the_mended_host(tab, host)
+
+
+def open_a_binary(tab, host):
+    tab.page.goto(host.url + LINK)
+    wasm = waxpad.convert(main_returning("21 * 2"))
+    file = {"name": "a.wasm", "mimeType": "application/wasm", "buffer": wasm}
+    tab.page.get_by_label("File to open").set_input_files(file)
+    tab.page.get_by_test_id("binary").wait_for()
+
+
+def test_retry_reads_a_binary_whose_reader_could_not_be_downloaded(tab, host):
+    host.faults["wasm-*"] = missing
+    open_a_binary(tab, host)
+    tab.problems.get_by_text("failed to read this file").wait_for()
+    retry_on_the_mended_host(tab.wait(), host)
+
+
+def test_a_binary_shows_no_progress_while_the_compiler_has_failed(tab, host):
+    host.faults["*.wasm"] = missing
+    tab.page.clock.install()
+    open_a_binary(tab, host)
+    tab.notice.get_by_text("could not be loaded").wait_for()
+    tab.page.clock.run_for(1000)  # Past the delay of a progress bar.
+    assert tab.page.get_by_role("progressbar").count() == 0
     retry_on_the_mended_host(tab, host)
 
 

@@ -1,6 +1,6 @@
 /** Long work, with progress and a way to cancel it. */
 
-import { computed, type ReadonlySignal } from "@preact/signals";
+import { computed, effect, type ReadonlySignal, signal } from "@preact/signals";
 import type {
   Exact,
   Method,
@@ -14,7 +14,7 @@ import type { Document } from "../project/document";
 import { documents, shownDocument } from "../project/state";
 import { ask, askAbout } from "./client";
 import { Connection } from "./connection";
-import { input, work } from "./state";
+import { compilerStatus, input, work } from "./state";
 
 /** Quicker work ends without a progress bar ever having been seen. */
 const QUIET_MS = 300;
@@ -47,11 +47,17 @@ function track<T>(
   return new Promise((resolve) => {
     const controller = new AbortController();
     const cancel = () => end({ kind: "cancelled" });
-    let fraction: number | undefined;
+    const fraction = signal<number | undefined>(undefined);
     const show = () => {
-      work.value = { label, fraction, cancel };
+      const status = compilerStatus.value;
+      const doing = status === "ready" ? label : "Waiting for the compiler";
+      // A failed compiler has a notice, whose Retry lets the work go on.
+      work.value = status === "failed" ? null : { label: doing, fraction: fraction.value, cancel };
     };
-    const timer = setTimeout(show, QUIET_MS);
+    const timer = setTimeout(
+      () => controller.signal.addEventListener("abort", effect(show)),
+      QUIET_MS,
+    );
     const began = subject.peek();
     const unsubscribe = subject.subscribe((latest) => latest !== began && end({ kind: "stale" }));
     function end(ended: Ended<T>): void {
@@ -65,8 +71,7 @@ function track<T>(
     }
     supersede = () => end({ kind: "stale" });
     const report = (done: number) => {
-      fraction = done;
-      if (work.peek() && !controller.signal.aborted) show();
+      fraction.value = done;
     };
     run({ report, ended: controller.signal }).then(end);
   });
