@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 import waxpad
 from tests.browser.accessibility import serious_violations
-from tests.browser.playground import fragment, main_returning
+from tests.browser.playground import fragment, main_returning, project_fragment
 from tests.browser.test_budgets import steps
 from tests.debug.binaries import SOURCES, built
 from tests.lessons.reader import LESSONS, programs_of, tour
@@ -295,10 +295,32 @@ def test_the_pinned_curve_is_of_the_text_that_was_pinned_and_an_endless_one_ends
     assert re.search(remark, view.root.text_content())
 
 
+def test_a_pinned_call_on_the_same_curve_is_not_drawn_again(view, pad):
+    text = "#[export] fn f(n: i32, by: i32) -> i32 { while n >s 0 { n -= by; } n; }"
+    view.open(text, args="14,1").press("Pin").unfold("Growth")
+    counts = [f"{steps(text, 'f', 14, by)}" for by in (1, 2)]
+    pad.page.get_by_role("textbox", name="n: i32").fill("12")
+    assert "than the pinned" in view.said()
+    assert view.table("Instructions by n")["14"] == counts[:1]
+    pad.page.get_by_role("textbox", name="by: i32").fill("2")
+    pad.wait()
+    assert view.table("Instructions by n")["14"] == counts
+
+
+def test_the_pin_of_one_binary_does_not_last_into_another(view, pad):
+    one, other = ({"a.wasm": waxpad.convert(main_returning(sum))} for sum in ("1", "1 + 2"))
+    pad.open_project(one, view="profile")
+    assert "Pinned" in view.press("Pin").said()
+    pad.open_project(other, view="profile")
+    assert view.said() == "4 instructions in main()"
+
+
 @pytest.mark.parametrize("width", [1440, 1366, 1280, 1024, 412, 390, 360, 320])
 def test_all_the_tabs_of_the_module_are_in_sight(pad, width):
     pad.page.set_viewport_size({"width": width, "height": 800})
-    for link in (fragment(BOXES), "#lesson=ocaml-closures"):
+    large = fragment(f'(memory 1) (data "{"x" * 9000}")', dir="wat")
+    named = project_fragment({"main.js": "", "a-module-with-a-long-name.wax": "", "b.wax": ""})
+    for link in (fragment(BOXES), large, named, "#lesson=ocaml-closures"):
         tabs = pad.follow(link).page.get_by_role("tablist", name="Module")
         assert tabs.evaluate("tabs => tabs.scrollWidth - tabs.clientWidth") == 0
         assert tabs.evaluate("tabs => tabs.parentNode.offsetHeight") < 50

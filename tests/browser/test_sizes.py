@@ -105,8 +105,9 @@ def test_a_binary_of_many_functions(pad, sizes):
     pad.open("").page.get_by_label("File to open").set_input_files(
         {"name": "many.wasm", "mimeType": "application/wasm", "buffer": wasm}
     )
-    pad.page.get_by_text(f"{len(wasm):,} bytes").first.wait_for()
+    pad.page.get_by_text("many.wasm").wait_for()
     page = sizes("Sizes")
+    page.get_by_text(f"{len(wasm):,} bytes").first.wait_for()
     page.get_by_label("Sort", exact=True).select_option("retained")
     found = rows(pad, "sizes")
     assert found[0].startswith("deep 5 ")

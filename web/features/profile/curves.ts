@@ -6,7 +6,7 @@ import { profileCall } from "../../core/run/profile";
 import type { Call } from "../../core/run/state";
 import { Subject } from "../../core/run/subject";
 import { type Counted, toProfile } from "./controller";
-import type { Pinned } from "./pin";
+import { isOfOpenFiles, type Pinned } from "./pin";
 import { describeCall, describeRecipe } from "./subject";
 import { type Sweep, sweep } from "./sweep";
 
@@ -51,7 +51,7 @@ export async function drawCurves(
   });
   const values = all.map(typedValue);
   const [least, most] = [Math.min(0, ...values), Math.max(LEAST_REACH, ...values)];
-  const drawings = all.map(async (varied, at) => {
+  const drawings = withoutTwin(all).map(async (varied, at) => {
     const { profile, index } = varied;
     const recipe = profile.of.recipe ? ` ${describeRecipe(profile.of.recipe)}` : "";
     const label = { name: describeCall(profile.of, index) + recipe, isPinned: "files" in profile };
@@ -62,6 +62,25 @@ export async function drawCurves(
     show(await swept(varied, least, most, signal, show));
   });
   await Promise.all(drawings);
+}
+
+/** A pinned call that differs only in the varied argument lies on the present call's curve. */
+function withoutTwin(all: Varied[]): Varied[] {
+  const [first, second] = all;
+  const isTwin =
+    second &&
+    "files" in first.profile &&
+    settingsOf(first) === settingsOf(second) &&
+    isOfOpenFiles(first.profile);
+  return isTwin ? [second] : all;
+}
+
+/** All that a curve depends on, but for the project's files. */
+function settingsOf({ profile: { of }, call, index }: Varied): string {
+  const { invocation, given, writes } = toProfile(call, undefined);
+  const called = [call.input.name, describeCall(of, index), of.recipe];
+  const fields = [call.input.defines, given, writes, { ...invocation, files: null }];
+  return JSON.stringify([called, fields]);
 }
 
 function typedValue({ call, index }: Varied): number {

@@ -3,7 +3,7 @@
 import { batch, effect, signal } from "@preact/signals";
 import { isPresenting } from "../../core/page/layout";
 import { privateMark } from "../../core/page/lesson";
-import { defines, documents, holdsFiles, project } from "../../core/project/state";
+import { defines, documents, project } from "../../core/project/state";
 import { type CheckedFile, filesOf } from "../../core/run/subject";
 import type { Profile } from "../../workers/protocols/requests.generated";
 import { type Counted, counted } from "./controller";
@@ -19,10 +19,18 @@ export interface Pinned extends Counted {
 
 export const pinned = signal<Pinned | null>(null);
 
+/** Whether the project's files are as they were when they were pinned. */
+export function isOfOpenFiles({ files }: Pinned): boolean {
+  const now = filesOf(documents.peek());
+  const isSame = ({ name, text, bytes }: CheckedFile, at: number) =>
+    name === now[at].name && text === now[at].text && bytes === now[at].bytes;
+  return files.length === now.length && files.every(isSame);
+}
+
 // A lesson opens its program anew for each call, and the pin outlasts that.
 project.subscribe(() => {
   const kept = pinned.peek();
-  if (kept && !holdsFiles(kept.files)) pinned.value = null;
+  if (kept && !isOfOpenFiles(kept)) pinned.value = null;
 });
 
 effect(() => {

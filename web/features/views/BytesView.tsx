@@ -32,7 +32,7 @@ export function BytesView() {
             </Button>
           ))}
         </div>
-        <ModuleSize />
+        <ModuleSize spell={(size) => counted(size, "byte")} />
       </ViewBar>
       {bytesMode.value === "Hex" ? (
         <Hex />

@@ -1,8 +1,9 @@
+import type { RenderableProps } from "preact";
 import { compiled, currentlyCompiled } from "../../core/compiler/state";
 import { isModuleShown, moduleDocument, modules } from "../../core/project/state";
-import { counted } from "../../ui/format";
+import { byteSize } from "../../ui/format";
 
-export function ModuleSize() {
+export function ModuleSize({ spell = byteSize }: RenderableProps<{ spell?: typeof byteSize }>) {
   const size = compiled.value?.size;
   // The views go on showing a module whose tab is no longer the chosen one.
   if (!isModuleShown.value && modules.value.length > 1) {
@@ -15,7 +16,7 @@ export function ModuleSize() {
       title="The size of the binary"
       data-stale={!currentlyCompiled.value}
     >
-      {counted(size, "byte")}
+      {spell(size)}
     </span>
   );
 }
