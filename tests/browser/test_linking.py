@@ -116,3 +116,14 @@ def test_a_near_miss_of_a_files_name_is_pointed_out(pad, module):
     pad.open_project({**PROJECT, "app.wax": DIVIDING.replace('"lib"', f'"{module}"')})
     notes = pad.page.get_by_test_id("run-notes").text_content()
     assert notes.endswith('To import from lib.wat, call the module "lib".')
+
+
+def test_deleting_a_module_leaves_the_other_its_own_call(pad):
+    same = "#[export] fn f(n: i32) -> i32 { n; }"
+    pad.open_project({"a.wax": same, "b.wax": same}, args="7").show_file("b.wax").wait()
+    pad.page.get_by_role("textbox", name="n: i32").fill("8")
+    assert pad.shown_result() == "8"
+    pad.choose_in_file_menu("Delete this file").notice.get_by_text("Deleted").wait_for()
+    assert pad.shown_result() == "7"
+    pad.notice.get_by_role("button", name="Undo").click()
+    assert pad.shown_result() == "8"

@@ -23,7 +23,8 @@ export function keepCallOfEachModule(): void {
       // The program also changes when its imports become known, and then a call is meant for it.
       const hasCall = chosenExport.value !== undefined || argumentTexts.value.length > 0;
       if (now.shown === before.shown && hasCall) return;
-      if (!modules.value.includes(before.program)) return;
+      // A file that takes another's place takes its call too.
+      if (!modules.value.includes(before.program) && !calls.has(now.program)) return;
       calls.set(before.program, [chosenExport.value, argumentTexts.value]);
       batch(() => {
         [chosenExport.value, argumentTexts.value] = calls.get(now.program) ?? [undefined, []];
