@@ -1,5 +1,7 @@
 """Nothing private reaches the projector while a teacher presents their own file."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -41,6 +43,13 @@ class Lecturer(Person):
         self.page.evaluate(WATCH, SECRETS)
         return self.press("Present")
 
+    def reload(self):
+        self.page.reload()
+        self.lesson.get_by_text("For everyone.").wait_for()
+        self.page.get_by_role("button", name="Stop presenting").wait_for()
+        self.page.evaluate(WATCH, SECRETS)
+        return self
+
     def leaks(self):
         return self.page.evaluate("found()")
 
@@ -60,7 +69,7 @@ class Lecturer(Person):
 @pytest.fixture
 def teacher(profile):
     """With no compiler."""
-    return Lecturer(profile.tab()).open_file(FILE).expect_code(PRIVATE)
+    return Lecturer(profile.tab("#lesson=stack")).open_file(FILE).expect_code(PRIVATE)
 
 
 @pytest.fixture
@@ -70,38 +79,55 @@ def running(pad):
         button.click()
 
 
-def test_notes_programs_and_their_checks_are_left_out_until_the_end(teacher):
+def test_private_blocks_are_left_out_until_the_end_and_a_solution_closes(teacher):
     teacher.present().expect_code(PUBLIC)
     expect(teacher.lesson).to_contain_text("For everyone.")
     assert teacher.leaks() == []
     teacher.press("Stop presenting").expect_code(PRIVATE)
     expect(teacher.lesson).to_contain_text("a secret note")
-
-
-def test_an_open_solution_closes_and_stays_behind_its_button(teacher):
     teacher.press("Exercise", "tab").press("Show the solution").present().expect_code(START)
     assert teacher.leaks() == []
     teacher.press("Show the solution")
     expect(teacher.lesson).to_contain_text("secret solution")
 
 
-def test_the_lecture_has_its_own_answer(teacher):
+def test_the_lecture_has_its_own_answer_which_is_not_lost(teacher):
     mine, typed = triple("n * 3; /* secret */"), triple("n + n;")
     teacher.press("Exercise", "tab").expect_code(START).write(mine)
-    teacher.present().expect_code(START).write(typed)
-    teacher.press("Lesson", "tab").expect_code(PUBLIC).press("Exercise", "tab").expect_code(typed)
+    teacher.present().expect_code(START).write(typed).press("Lesson", "tab").expect_code(PUBLIC)
+    teacher.press("Stop presenting").press("Exercise", "tab").expect_code(mine).press("Drafts")
+    teacher.page.locator("button.draft", has_text="n + n;").click()
+    teacher.lesson.get_by_role("button", name="Keep this instead").wait_for()
+    teacher.expect_code(typed).press("Back to my code").expect_code(mine)
+    teacher.present().expect_code(typed).press("Lesson", "tab").expect_code(PUBLIC)
+    assert teacher.leaks() == []
+    teacher.reload().press("Exercise", "tab").expect_code(typed)
+    teacher.press("Stop presenting").expect_code(mine).press("Show it").expect_code(typed)
+    teacher.press("Back to my code").expect_code(mine).present().expect_code(typed)
     teacher.press("Start over").expect_code(START)
     assert teacher.leaks() == []
     teacher.press("Stop presenting").expect_code(mine)
 
 
-def test_edited_private_code_comes_back_only_when_asked_for(teacher):
+def test_edited_private_code_comes_back_only_when_asked_for(teacher, site_url):
     edited = f"{PRIVATE} // edited"
     teacher.write(edited).press("Next lesson").present()
     expect(teacher.pad.editor).not_to_contain_text("edited")
     teacher.press("Drafts").page.get_by_text("No drafts").wait_for()
     teacher.page.keyboard.press("Escape")
     assert teacher.leaks() == []
+    teacher.press("Show it").expect_code(edited)
+
+    # The page's bare address opens the newest draft, before the lessons have been downloaded.
+    held = []
+    lessons = re.compile(r"/(session|LessonPanes)-\w+\.js$")
+    teacher.page.route(lessons, lambda route: held.append(route))
+    teacher.page.goto(site_url)
+    teacher.expect_code(edited).page.evaluate(WATCH, SECRETS)
+    teacher.pad.until(lambda: len(held) == 2)
+    assert teacher.leaks() == []
+    for route in held:
+        route.continue_()
     teacher.press("Show it").expect_code(edited)
 
 
@@ -111,18 +137,9 @@ def test_back_undo_and_a_reload_show_nothing_private(teacher):
     teacher.pad.editor.press("ControlOrMeta+z")
     teacher.page.get_by_role("button", name="Show it").wait_for()
     assert teacher.expect_code(PUBLIC).leaks() == []
-    teacher.page.reload()
-    teacher.lesson.get_by_text("For everyone.").wait_for()
-    teacher.page.get_by_role("button", name="Stop presenting").wait_for()
-    teacher.page.evaluate(WATCH, SECRETS)
-    teacher.page.go_back()
+    teacher.reload().page.go_back()
     teacher.page.get_by_role("button", name="Show it").wait_for()
     assert teacher.expect_code(PUBLIC).leaks() == []
-
-
-def test_a_private_twin_of_a_public_program_does_not_hide_it(profile):
-    teacher = Lecturer(profile.tab()).open_file(FILE.replace(PRIVATE, PUBLIC)).present()
-    teacher.press("Exercise", "tab").expect_code(START).press("Lesson", "tab").expect_code(PUBLIC)
 
 
 def test_the_students_link_is_presented_with_one_s_own_answer(teacher):
@@ -144,6 +161,22 @@ def test_files_opened_in_the_lecture_and_their_problems(teacher):
     picker.set_input_files(upload("other.md", FILE.replace("everyone", "all")))
     teacher.lesson.get_by_text("For all.").wait_for()
     assert teacher.expect_code(PUBLIC).leaks() == []
+    # A private twin of a public program must not hide it.
+    twins = FILE.replace(PRIVATE, PUBLIC).replace("everyone", "twins")
+    teacher.press("Contents, lesson 1 of 2")
+    picker.set_input_files(upload("twins.md", twins))
+    teacher.lesson.get_by_text("For twins.").wait_for()
+    teacher.press("Exercise", "tab").expect_code(START).press("Lesson", "tab").expect_code(PUBLIC)
+
+
+def test_the_tour_is_presented_as_it_stands_and_a_reload_keeps_the_type_and_panes(profile):
+    teacher = Lecturer(profile.tab("#lesson=stack&part=exercise"))
+    teacher.press("Show the solution").write(START).press("Present").expect_code(START)
+    teacher.press("A+ Larger type").press("Module")
+    expect(teacher.page.get_by_test_id("solution")).to_be_visible()
+    teacher.page.reload()
+    expect(teacher.expect_code(START).page.locator(".pane-module")).to_be_hidden()
+    assert teacher.page.evaluate("document.documentElement.style.fontSize") == "160%"
 
 
 def test_no_pane_keeps_a_private_program_or_call(running):

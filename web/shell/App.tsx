@@ -1,7 +1,8 @@
 import "./shell.css";
 import { useLayoutEffect } from "preact/hooks";
 import { isCompilerWanted, isEmbedded } from "../core/page/embed";
-import { layout } from "../core/page/layout";
+import { isPresenting, layout } from "../core/page/layout";
+import { isLessonOpen, privateMark } from "../core/page/lesson";
 import { EmbedBar } from "./EmbedBar";
 import { Notices } from "./Notices";
 import { Panes } from "./Panes";
@@ -11,6 +12,8 @@ import { Credits, Toolbar } from "./Toolbar";
 export function App() {
   useAppClass("app-embedded", isEmbedded);
   useAppClass("app-asleep", !isCompilerWanted.value);
+  // The lessons take such code away, but they may still be on their way.
+  useAppClass("app-withheld", isPresenting.value && isLessonOpen.value && !!privateMark.value);
   useAppClass("app-scrolling", layout.value === "page");
   return (
     <>

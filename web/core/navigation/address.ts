@@ -146,6 +146,12 @@ export function openProject(next: Project): void {
   setAddress(isEmbedded ? "replaceState" : "pushState", currentAddress());
 }
 
+/** Like `openProject`, for one that must not give way to the answer that is now kept for its exercise. */
+export function openAsWritten(next: Project): void {
+  if (next !== project.peek()) next.answerTo.value = undefined;
+  openProject(next);
+}
+
 /** Shows a project in place of the present one, which neither Back nor Undo returns to. */
 export function substituteProject(next: Project): void {
   next.openedFrom = project.peek().openedFrom;

@@ -1,6 +1,6 @@
 /** Which panes are shown, how large the type is, and so how the panes are arranged. */
 
-import { computed, signal } from "@preact/signals";
+import { computed, effect, signal } from "@preact/signals";
 import { embeddedPanes, isEmbedded } from "./embed";
 import { isLessonOpen } from "./lesson";
 
@@ -18,21 +18,24 @@ const [THREE_REM, TWO_REM, EMBEDDED_TWO_REM, LESSON_REM] = [75, 45, 36, 25];
 const PRESENTING_KEY = "waxpad.v1.presenting";
 
 export const isPresenting = signal(false);
+export const presentedScale = signal(1.4);
+export const presentedPanes = signal(paneNames);
+
 // A reload in the middle of a lecture must not put private blocks on the projector.
 try {
   if (!isEmbedded) {
-    isPresenting.value = sessionStorage.getItem(PRESENTING_KEY) === "true";
-    isPresenting.subscribe((isOn) =>
-      isOn
-        ? sessionStorage.setItem(PRESENTING_KEY, "true")
-        : sessionStorage.removeItem(PRESENTING_KEY),
-    );
+    const kept = JSON.parse(sessionStorage.getItem(PRESENTING_KEY) ?? "null");
+    isPresenting.value = kept !== null;
+    if (kept) [presentedScale.value, presentedPanes.value] = kept;
+    effect(() => {
+      const look = JSON.stringify([presentedScale.value, presentedPanes.value]);
+      if (isPresenting.value) sessionStorage.setItem(PRESENTING_KEY, look);
+      else sessionStorage.removeItem(PRESENTING_KEY);
+    });
   }
 } catch {
   // Storage is denied, so a reload finds no lesson file either.
 }
-export const presentedScale = signal(1.4);
-export const presentedPanes = signal(paneNames);
 
 export const typeScale = computed(() => (isPresenting.value ? presentedScale.value : 1));
 

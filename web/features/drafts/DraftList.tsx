@@ -10,7 +10,7 @@ import {
   writeDraft,
 } from "../../core/drafts/store";
 import { parseFragment } from "../../core/links/fragment";
-import { openProject } from "../../core/navigation/address";
+import { openAsWritten } from "../../core/navigation/address";
 import { findProject } from "../../core/navigation/projects";
 import { isPresenting } from "../../core/page/layout";
 import { whileWorking } from "../../core/page/work";
@@ -52,7 +52,7 @@ export function DraftList({ close }: { close(): void }) {
     // Another tab has deleted it.
     if (!draft) return listAfter(Promise.resolve());
     close();
-    openProject(draft);
+    openAsWritten(draft);
   }
   async function downloadAll(all: Summary[]): Promise<void> {
     const contents = await Promise.all(all.map(({ id }) => readContent(id)));

@@ -3,10 +3,10 @@
  * `chapters` does that for the text of a lesson.
  */
 
-import { effect, untracked } from "@preact/signals";
+import { computed, effect, untracked } from "@preact/signals";
 import { escapeValue } from "../../core/links/escapes";
 import { projectFrom, storedKind, storedText } from "../../core/links/stored";
-import { openProject, substituteProject } from "../../core/navigation/address";
+import { openAsWritten, openProject, substituteProject } from "../../core/navigation/address";
 import { isPresenting } from "../../core/page/layout";
 import {
   isLessonOpen,
@@ -22,6 +22,7 @@ import type { Project, Settings } from "../../core/project/project";
 import { holdsFiles, project } from "../../core/project/state";
 import { isOwnCode } from "./answers";
 import { hasPrivateBlocks, ownLessons } from "./course";
+import { LECTURE, progressOf } from "./progress";
 import "./veil";
 
 /** Copies of private code that the teacher has asked to project. */
@@ -38,12 +39,13 @@ function heldListing(): "public" | "private" | undefined {
   return held.every((part) => part?.isPrivate) ? "private" : "public";
 }
 
-function presentPage(): Settings {
+const presentPage = computed<Settings>(() => {
   const page = { course: packedCourse, own: ownFileId, lesson: lessonId, part: lessonPart };
   return Object.fromEntries(
     Object.entries(page).map(([key, { value }]) => [key, value && escapeValue(value)]),
   );
-}
+});
+const pageName = computed(() => JSON.stringify(presentPage.value));
 
 // What a lesson opens while it is presented must get no mark, or it would give way to itself.
 effect(() => {
@@ -65,12 +67,26 @@ effect(() => {
   else if (privateMark.value) queueMicrotask(hide);
 });
 
+// The teacher's own answer is about to take the place of the lecture's.
+isPresenting.subscribe((isOn) => {
+  const [typed, page] = [project.peek(), pageName.peek()];
+  const key = typed.answerTo.peek();
+  if (isOn || !key?.startsWith(LECTURE) || progressOf(key).code === undefined) return;
+  showNotice("lecture", {
+    tone: "info",
+    about: "page",
+    text: "What you typed while presenting is put aside, and Drafts keeps it.",
+    action: { label: "Show it", run: () => openAsWritten(typed) },
+    isOutdated: () => isPresenting.value || pageName.value !== page || !typed.answerTo.value,
+  });
+});
+
 function hide(): void {
   if (!isPresenting.value || !privateMark.value) return;
-  const [taken, page] = [project.value, presentPage()];
+  const [taken, page] = [project.value, pageName.value];
   const isMissed = heldListing() !== "public";
-  hidden = { taken, from: JSON.stringify(page) };
-  const blank = projectFrom("", page);
+  hidden = { taken, from: page };
+  const blank = projectFrom("", presentPage.value);
   blank.unchosen = "example"; // so that the lesson brings its own code
   substituteProject(blank);
   if (!isMissed) return;
@@ -79,13 +95,13 @@ function hide(): void {
     about: "page",
     text: "The editor's private code is hidden while you present.",
     action: { label: "Show it", run: () => showCode(taken) },
-    isOutdated: () => !isPresenting.value || JSON.stringify(presentPage()) !== JSON.stringify(page),
+    isOutdated: () => !isPresenting.value || pageName.value !== page,
   });
 }
 
 /** Without its call, which may be that of a private check. */
 function showCode(taken: Project): void {
-  const copy = projectFrom(storedText(taken), { ...presentPage(), dir: storedKind(taken) });
+  const copy = projectFrom(storedText(taken), { ...presentPage.value, dir: storedKind(taken) });
   shownOnPurpose.add(copy);
   dismissNotice("lecture");
   openProject(copy);
@@ -96,6 +112,5 @@ function bringBack(): void {
   if (isPresenting.value || !hidden) return;
   const { taken, from } = hidden;
   hidden = undefined;
-  if (from === JSON.stringify(presentPage()) && !project.value.draft.value)
-    substituteProject(taken);
+  if (from === pageName.value && !project.value.draft.value) substituteProject(taken);
 }

@@ -31,8 +31,11 @@ export type Progress = Partial<v.InferOutput<typeof Progress>>;
 /** A key is the entry's name in storage. Format 1 is for the tour, and 2 for teachers' courses. */
 export const FORMAT_1 = "waxpad.v1.exercise.";
 export const FORMAT_2 = "waxpad.v2.exercise.";
-/** For what is typed before a class, apart from the teacher's own answers. It is not stored. */
-export const LECTURE = "lecture.";
+/** For what is typed before a class, apart from the teacher's own answers. */
+export const LECTURE = "waxpad.v1.lecture.";
+
+/** A lecture's answers go with its tab, so that the next class does not begin with them. */
+const storageOf = (key: string) => (key.startsWith(LECTURE) ? sessionStorage : localStorage);
 
 /** What could not be stored, and so lasts for this visit. */
 const unstored = new Map<string, Progress>();
@@ -48,7 +51,7 @@ export function progressOf(key: string): Progress {
   changes.value;
   const inMemory = unstored.get(key);
   if (inMemory || isEmbedded) return inMemory ?? {};
-  return withLocalStorage((storage) => parse(key, storage.getItem(key) ?? "{}")) ?? {};
+  return withLocalStorage(() => parse(key, storageOf(key).getItem(key) ?? "{}")) ?? {};
 }
 
 function parse(key: string, json: string): Progress {
@@ -87,9 +90,9 @@ export function recordProgress(key: string, change: Progress): void {
 /** Tells nobody, so it is only for an entry that nothing shows yet. */
 export function putProgress(key: string, progress: Progress): void {
   unstored.set(key, progress);
-  if (isEmbedded || key.startsWith(LECTURE)) return;
+  if (isEmbedded) return;
   try {
-    localStorage.setItem(key, JSON.stringify(progress));
+    storageOf(key).setItem(key, JSON.stringify(progress));
     unstored.delete(key);
   } catch {
     if (hasWarned) return;

@@ -13,6 +13,7 @@ import {
   chapters,
   exercise,
   isCourseLoading,
+  isLecture,
   isMarking,
   lesson,
   lessons,
@@ -138,8 +139,8 @@ function Page({ open }: { open: Lesson | undefined }) {
         <Title text={open.title} />
       </h2>
       {exercise.value ? (
-        // Present closes a solution that was open.
-        <Task key={`${open.id} ${isPresenting.value}`} lesson={open} exercise={exercise.value} />
+        // A lecture closes a solution that was open, since it may be private.
+        <Task key={`${open.id} ${isLecture.value}`} lesson={open} exercise={exercise.value} />
       ) : (
         <>
           <Reading lesson={open} />
