@@ -166,3 +166,9 @@ def test_a_module_with_errors_gets_no_script(pad):
     pad.open(main_returning("x")).choose_in_file_menu("Add JavaScript")
     expect(pad.notice).to_contain_text("No script was added. module.wax has errors.")
     assert pad.file_names() == []
+
+
+def test_with_no_module_the_script_fetches_none(pad):
+    pad.open_project({"notes.txt": "hi"}).choose_in_file_menu("Add JavaScript")
+    pad.file_tabs.filter(has_text="main.js").wait_for()
+    assert pad.shown_result().startswith("main.js finished")

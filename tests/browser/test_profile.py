@@ -307,6 +307,13 @@ def test_a_pinned_call_on_the_same_curve_is_not_drawn_again(view, pad):
     assert view.table("Instructions by n")["14"] == counts
 
 
+def test_two_runs_of_a_command_are_told_apart_by_their_arguments(view, pad):
+    sizes = '(import "wasi_snapshot_preview1" "args_sizes_get" (func (param i32 i32) (result i32)))'
+    view.open(f'{sizes} (memory (export "memory") 1) (func (export "_start"))', dir="wat")
+    view.press("Pin").page.get_by_role("textbox", name="Arguments").fill("-n 'a b'")
+    assert re.search(r"in _start\(\) with -n 'a b' .* pinned 1 in _start\(\)$", view.said())
+
+
 def test_the_pin_of_one_binary_does_not_last_into_another(view, pad):
     one, other = ({"a.wasm": waxpad.convert(main_returning(sum))} for sum in ("1", "1 + 2"))
     pad.open_project(one, view="profile")

@@ -21,7 +21,7 @@ export function WasiFields({ reads }: Pick<Plan, "reads">) {
           <span>Input</span>
           <textarea
             spellcheck={false}
-            placeholder="What the program reads from its standard input"
+            placeholder="Its standard input"
             rows={input.split("\n", MOST_ROWS).length}
             value={input}
             onInput={(event) => {

@@ -10,13 +10,14 @@ import { changeFiles } from "../page/change-files";
 import { complain } from "../page/notices";
 import { Document } from "../project/document";
 import { editor } from "../project/editor";
-import { documents, mainScript, project } from "../project/state";
+import { documents, mainScript, modules, project } from "../project/state";
 import { literalText, parseArguments } from "./arguments";
 import { invocationFor } from "./invocation";
 import { argumentTexts, blankTexts, chosenExport, planParams } from "./state";
 
 /** Throws if a module has errors. */
 export async function starterScript(): Promise<string> {
+  if (modules.peek().length === 0) return "";
   const { document, name } = programInput.peek();
   const [texts, given] = [argumentTexts.peek(), blankTexts.peek()];
   // The plan on screen may be of an earlier text.

@@ -1,3 +1,4 @@
+import { join } from "shlex";
 import { AUTOMATIC_RUN_MS } from "../../core/limits";
 import { recipe } from "../../core/optimiser/recipe";
 import { runNow } from "../../core/run/controller";
@@ -58,9 +59,17 @@ export function Summary({ now }: { now: Counted }) {
 }
 
 function Call({ of }: Counted) {
+  const invocation = of.call?.invocation;
+  const words = typeof invocation === "object" ? invocation?.arguments.slice(1) : undefined;
   return (
     <>
       <code>{describeCall(of)}</code>
+      {!!words?.length && (
+        <>
+          {" with "}
+          <code>{join(words)}</code>
+        </>
+      )}
       {of.recipe && ` after Binaryen's ${describeRecipe(of.recipe)}`}
     </>
   );
