@@ -121,3 +121,8 @@ declare module "*.png" {
   const address: string;
   export default address;
 }
+
+/** A second copy to the bundler, which would otherwise put fflate's zips in the first download. */
+declare module "fflate?zip" {
+  export * from "fflate";
+}

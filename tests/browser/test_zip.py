@@ -1,5 +1,8 @@
 """A project's zip, unpacked in a subfolder of a plain web server."""
 
+import shutil
+import zipfile
+
 import pytest
 from playwright.sync_api import expect
 
@@ -105,3 +108,30 @@ def test_it_shows_what_a_worker_prints_and_what_is_not_caught(pad, hosted, kind)
 def test_a_zip_that_would_not_work_is_refused(pad, files, reason):
     pad.open_project(files).choose_in_file_menu("Download .zip")
     expect(pad.notice).to_contain_text(f"The zip was not made. {reason}")
+
+
+@pytest.mark.parametrize("is_unpacked", [False, True])
+def test_it_opens_again_as_the_project(pad, tmp_path, is_unpacked):
+    files = {
+        "main.js": 'import "host";' + load("add") + "console.log(exports.add(1, 2));",
+        "add.wax": ADD,
+        "c.wasm": waxpad.convert(main_returning("1")),
+        "é.txt": "text",
+    }
+    with pad.open_project(files).page.expect_download() as started:
+        pad.choose_in_file_menu("Download .zip")
+    started.value.save_as(tmp_path / "add.zip")
+    shutil.unpack_archive(tmp_path / "add.zip", tmp_path / "add")
+    chosen = list((tmp_path / "add").iterdir()) if is_unpacked else tmp_path / "add.zip"
+    pad.open("").page.get_by_label("File to open").set_input_files(chosen)
+    expect(pad.console).to_have_text("3")
+    assert sorted(pad.file_names()) == sorted(files)
+
+
+def test_any_other_zip_is_data(pad, tmp_path):
+    (tmp_path / "damaged.zip").write_bytes(b"PK\3\4")
+    with zipfile.ZipFile(tmp_path / "other.zip", "w") as archive:
+        archive.writestr("a.wax", ADD)
+    for name in ("damaged.zip", "other.zip"):
+        pad.open("").page.get_by_label("File to open").set_input_files(tmp_path / name)
+        expect(pad.file_tabs).to_have_text(["module.wax", name])

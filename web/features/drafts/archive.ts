@@ -1,4 +1,4 @@
-import { strToU8, zipSync } from "fflate";
+import { strToU8, zipSync } from "fflate?zip";
 import type { Draft } from "../../core/drafts/store";
 import { parseFragment } from "../../core/links/fragment";
 import { FILES, projectFrom, storedKind } from "../../core/links/stored";

@@ -14,12 +14,15 @@ import { documents, hasFiles } from "../../core/project/state";
 import { MAIN_SCRIPT } from "../../workers/protocols/script";
 import { readBinary } from "./read-binary";
 import { Refusal, readFile } from "./read-file";
+import { unzipped } from "./unzipped";
 
 const FROM_OCAML =
   "Waxpad reads OCaml's Lambda, which this command writes: waxpad file.ml -o file.lambda";
 
 /** Opens files as a new project. Scripts and data with no module join the one that is open. */
-export async function openFiles(files: File[]): Promise<void> {
+export async function openFiles(chosen: File[]): Promise<void> {
+  const zipped = await unzipped(chosen);
+  const files = zipped ?? chosen;
   const [first, second] = files;
   const extension = first && !second ? extensionOf(first.name) : "";
   if (extension === "ml") return complain(`“${first.name}” was not opened. ${FROM_OCAML}`);
@@ -27,8 +30,9 @@ export async function openFiles(files: File[]): Promise<void> {
   if (open) return open();
   const read = await readAll(files, "opened");
   if (!read) return;
-  if (!read.some(({ isModule }) => isModule) || read.every(isAwaited)) return add(read);
-  const fault = second && filesFault(read);
+  const joins = !read.some(({ isModule }) => isModule) || read.every(isAwaited);
+  if (joins && !zipped) return add(read);
+  const fault = (second || zipped) && filesFault(read);
   if (fault) return complain(`The files were not opened. ${fault}`);
   // The program's own file is the one to begin reading at.
   const rank = ({ name, isModule }: Document) =>
@@ -62,10 +66,12 @@ export async function addFiles(files: File[]): Promise<void> {
   if (read) add(read);
 }
 
-/** Where there are tabs, files join them. A lesson file is still opened, as its author would want. */
-export function dropFiles(files: File[]): Promise<void> {
-  const usual = hasFiles.peek() && !openerOf(files) ? addFiles : openFiles;
-  return (fileTaker.peek()?.take ?? usual)(files);
+/** Where there are tabs, files join them. A lesson file or a project's zip is still opened. */
+export async function dropFiles(files: File[]): Promise<void> {
+  const taker = fileTaker.peek();
+  if (taker) return taker.take(files);
+  const joins = hasFiles.peek() && !openerOf(files) && !(await unzipped(files));
+  return joins ? addFiles(files) : openFiles(files);
 }
 
 export function closeFile(): void {

@@ -7,6 +7,8 @@ export const CONSOLE_FILE = "waxpad-console.js";
 /** The modules that Waxpad gives to scripts. */
 export const BUILT_IN = ["host", "wasi"] as const;
 export const fileOf = (module: string) => `waxpad-${module}.js`;
+/** What a zip may have beside the project. */
+export const PAGE_FILES = [INDEX_FILE, CONSOLE_FILE, ...BUILT_IN.map(fileOf)];
 
 const CANVAS =
   '<canvas id="canvas" tabindex="0" aria-label="The program\'s canvas" hidden></canvas>\n';

@@ -1,7 +1,7 @@
 /** Downloads the project as a zip that runs on any static host. */
 
+import { strFromU8, strToU8, zipSync } from "fflate?zip";
 import { consoleScript, hostScript, wasiScript } from "waxpad:zip";
-import { strFromU8, strToU8, zipSync } from "fflate";
 import { sources } from "../../../core/compiler/state";
 import { javascript, languageOfFile, stemOf } from "../../../core/languages";
 import { complain, dismissNotice } from "../../../core/page/notices";
@@ -10,7 +10,7 @@ import { scriptJob } from "../../../core/run/script-job";
 import { starterScript } from "../../../core/run/starter-script";
 import { download } from "../../../ui/download";
 import { MAIN_SCRIPT, type ScriptJob } from "../../../workers/protocols/script";
-import { BUILT_IN, CONSOLE_FILE, fileOf, INDEX_FILE, indexPage } from "./index-page";
+import { BUILT_IN, CONSOLE_FILE, fileOf, INDEX_FILE, indexPage, PAGE_FILES } from "./index-page";
 import { digestOf, type ZippedProject } from "./runtime/shared";
 
 export async function downloadZip(): Promise<void> {
@@ -28,7 +28,7 @@ async function contents(title: string): Promise<Record<string, Uint8Array>> {
   const files: Record<string, Uint8Array> = {};
   for (const document of documents.peek()) {
     const name = document.name.peek();
-    if ([INDEX_FILE, CONSOLE_FILE, ...BUILT_IN.map(fileOf)].includes(name.toLowerCase())) {
+    if (PAGE_FILES.includes(name.toLowerCase())) {
       throw new Error(`It has its own “${name}”, so rename yours first.`);
     }
     if (!document.kind.peek().binary) files[name] = document.bytes();
