@@ -63,9 +63,9 @@ def tab(context):
     return Playground(context.new_page())
 
 
-def retry_on_the_mended_host(tab, host):
+def retry_on_the_mended_host(tab, host, button="Retry"):
     host.faults.clear()
-    tab.page.get_by_role("button", name="Retry").click()
+    tab.page.get_by_role("button", name=button).click()
     expect(tab.console if "files=" in tab.page.url else tab.result).to_have_text("42")
     # The result can come from the last visit's answers, while the compiler is still loading.
     tab.compiler()
@@ -127,11 +127,12 @@ def open_a_binary(tab, host):
     tab.page.get_by_test_id("binary").wait_for()
 
 
-def test_retry_reads_a_binary_whose_reader_could_not_be_downloaded(tab, host):
+@pytest.mark.parametrize("button", ["Retry", "Read it again"])
+def test_a_binary_is_read_once_its_reader_can_be_downloaded(tab, host, button):
     host.faults["wasm-*"] = missing
     open_a_binary(tab, host)
     tab.problems.get_by_text("failed to read this file").wait_for()
-    retry_on_the_mended_host(tab.wait(), host)
+    retry_on_the_mended_host(tab.wait(), host, button)
 
 
 def test_a_binary_shows_no_progress_while_the_compiler_has_failed(tab, host):

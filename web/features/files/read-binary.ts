@@ -1,7 +1,7 @@
 import { ask, askAbout } from "../../core/compiler/client";
 import { awaitedBinary, compilerStatus, recompile, sources } from "../../core/compiler/state";
 import { inSlices } from "../../core/compiler/tasks";
-import { notices } from "../../core/page/notices";
+import { dismissNotice, notices } from "../../core/page/notices";
 import type { Document } from "../../core/project/document";
 import { documents } from "../../core/project/state";
 
@@ -23,7 +23,7 @@ export function expectFile(): void {
 /** Has the compiler read a .wasm file, a slice at a time. Another waits for the next compile. */
 export async function readBinary(document: Document): Promise<void> {
   if (beingRead && documents.peek().includes(beingRead)) return;
-  toRetry.delete(document);
+  if (toRetry.delete(document)) dismissNotice("compiler");
   awaitedBinary.value = beingRead = document;
   const reason = await read(document);
   const told = reason ? await askAbout(document, "binary.give_up", { reason }) : null;
