@@ -314,6 +314,12 @@ def test_two_runs_of_a_command_are_told_apart_by_their_arguments(view, pad):
     assert re.search(r"in _start\(\) with -n 'a b' .* pinned 1 in _start\(\)$", view.said())
 
 
+def test_a_run_that_traps_is_not_praised_for_being_shorter(view, pad):
+    view.open(main_returning("1 + 2")).press("Pin")
+    pad.replace_text(main_returning("unreachable"))
+    assert view.said().endswith("until it trapped: unreachable Pinned: 4 in main()")
+
+
 def test_the_pin_of_one_binary_does_not_last_into_another(view, pad):
     one, other = ({"a.wasm": waxpad.convert(main_returning(sum))} for sum in ("1", "1 + 2"))
     pad.open_project(one, view="profile")

@@ -85,8 +85,8 @@ function describeEnding({ outcome, reason }: Counted): string {
 
 function Comparison({ now, kept }: { now: Counted; kept: Pinned }) {
   const [before, after] = [kept.profile.total, now.profile?.total];
-  // A run that was cut short says nothing of which takes more.
-  const isComparable = after !== undefined && !isCut(now) && !isCut(kept);
+  // A run that was cut short, or that failed where the other did not, is not the quicker for it.
+  const isComparable = after !== undefined && !isCut(now) && now.outcome === kept.outcome;
   return (
     <div class="remark profile-comparison">
       {now.of === kept.of ? (
