@@ -67,14 +67,16 @@ class Lecturer(Person):
 
 
 @pytest.fixture
-def teacher(profile):
-    """With no compiler."""
+def newcomer(profile):
+    """In a browser of their own, with no compiler."""
     return Lecturer(profile.tab("#lesson=stack")).open_file(FILE).expect_code(PRIVATE)
 
 
 @pytest.fixture
-def running(pad):
+def teacher(pad):
+    """On the shared page, which is quicker, for tests that need no reload or empty storage."""
     yield Lecturer(pad.open("")).open_file(FILE).expect_code(PRIVATE)
+    pad.page.evaluate("cancelAnimationFrame(window.watching)")
     for button in pad.page.get_by_role("button", name="Stop presenting").all():
         button.click()
 
@@ -91,55 +93,55 @@ def test_private_blocks_are_left_out_until_the_end_and_a_solution_closes(teacher
     expect(teacher.lesson).to_contain_text("secret solution")
 
 
-def test_the_lecture_has_its_own_answer_which_is_not_lost(teacher):
+def test_the_lecture_has_its_own_answer_which_is_not_lost(newcomer):
     mine, typed = triple("n * 3; /* secret */"), triple("n + n;")
-    teacher.press("Exercise", "tab").expect_code(START).write(mine)
-    teacher.present().expect_code(START).write(typed).press("Lesson", "tab").expect_code(PUBLIC)
-    teacher.press("Stop presenting").press("Exercise", "tab").expect_code(mine).press("Drafts")
-    teacher.page.locator("button.draft", has_text="n + n;").click()
-    teacher.lesson.get_by_role("button", name="Keep this instead").wait_for()
-    teacher.expect_code(typed).press("Back to my code").expect_code(mine)
-    teacher.present().expect_code(typed).press("Lesson", "tab").expect_code(PUBLIC)
-    assert teacher.leaks() == []
-    teacher.reload().press("Exercise", "tab").expect_code(typed)
-    teacher.press("Stop presenting").expect_code(mine).press("Show it").expect_code(typed)
-    teacher.press("Back to my code").expect_code(mine).present().expect_code(typed)
-    teacher.press("Start over").expect_code(START)
-    assert teacher.leaks() == []
-    teacher.press("Stop presenting").expect_code(mine)
+    newcomer.press("Exercise", "tab").expect_code(START).write(mine)
+    newcomer.present().expect_code(START).write(typed).press("Lesson", "tab").expect_code(PUBLIC)
+    newcomer.press("Stop presenting").press("Exercise", "tab").expect_code(mine).press("Drafts")
+    newcomer.page.locator("button.draft", has_text="n + n;").click()
+    newcomer.lesson.get_by_role("button", name="Keep this instead").wait_for()
+    newcomer.expect_code(typed).press("Back to my code").expect_code(mine)
+    newcomer.present().expect_code(typed).press("Lesson", "tab").expect_code(PUBLIC)
+    assert newcomer.leaks() == []
+    newcomer.reload().press("Exercise", "tab").expect_code(typed)
+    newcomer.press("Stop presenting").expect_code(mine).press("Show it").expect_code(typed)
+    newcomer.press("Back to my code").expect_code(mine).present().expect_code(typed)
+    newcomer.press("Start over").expect_code(START)
+    assert newcomer.leaks() == []
+    newcomer.press("Stop presenting").expect_code(mine)
 
 
-def test_edited_private_code_comes_back_only_when_asked_for(teacher, site_url):
+def test_edited_private_code_comes_back_only_when_asked_for(newcomer, site_url):
     edited = f"{PRIVATE} // edited"
-    teacher.write(edited).press("Next lesson").present()
-    expect(teacher.pad.editor).not_to_contain_text("edited")
-    teacher.press("Drafts").page.get_by_text("No drafts").wait_for()
-    teacher.page.keyboard.press("Escape")
-    assert teacher.leaks() == []
-    teacher.press("Show it").expect_code(edited)
+    newcomer.write(edited).press("Next lesson").present()
+    expect(newcomer.pad.editor).not_to_contain_text("edited")
+    newcomer.press("Drafts").page.get_by_text("No drafts").wait_for()
+    newcomer.page.keyboard.press("Escape")
+    assert newcomer.leaks() == []
+    newcomer.press("Show it").expect_code(edited)
 
     # The page's bare address opens the newest draft, before the lessons have been downloaded.
     held = []
     lessons = re.compile(r"/(session|LessonPanes)-\w+\.js$")
-    teacher.page.route(lessons, lambda route: held.append(route))
-    teacher.page.goto(site_url)
-    teacher.expect_code(edited).page.evaluate(WATCH, SECRETS)
-    teacher.pad.until(lambda: len(held) == 2)
-    assert teacher.leaks() == []
+    newcomer.page.route(lessons, lambda route: held.append(route))
+    newcomer.page.goto(site_url)
+    newcomer.expect_code(edited).page.evaluate(WATCH, SECRETS)
+    newcomer.pad.until(lambda: len(held) == 2)
+    assert newcomer.leaks() == []
     for route in held:
         route.continue_()
-    teacher.press("Show it").expect_code(edited)
+    newcomer.press("Show it").expect_code(edited)
 
 
-def test_back_undo_and_a_reload_show_nothing_private(teacher):
-    teacher.press("Exercise", "tab").expect_code(START).press("Lesson", "tab").expect_code(PRIVATE)
-    teacher.press("Open").expect_code(PUBLIC).present()
-    teacher.pad.editor.press("ControlOrMeta+z")
-    teacher.page.get_by_role("button", name="Show it").wait_for()
-    assert teacher.expect_code(PUBLIC).leaks() == []
-    teacher.reload().page.go_back()
-    teacher.page.get_by_role("button", name="Show it").wait_for()
-    assert teacher.expect_code(PUBLIC).leaks() == []
+def test_back_undo_and_a_reload_show_nothing_private(newcomer):
+    newcomer.press("Exercise", "tab").expect_code(START).press("Lesson", "tab").expect_code(PRIVATE)
+    newcomer.press("Open").expect_code(PUBLIC).present()
+    newcomer.pad.editor.press("ControlOrMeta+z")
+    newcomer.page.get_by_role("button", name="Show it").wait_for()
+    assert newcomer.expect_code(PUBLIC).leaks() == []
+    newcomer.reload().page.go_back()
+    newcomer.page.get_by_role("button", name="Show it").wait_for()
+    assert newcomer.expect_code(PUBLIC).leaks() == []
 
 
 def test_the_students_link_is_presented_with_one_s_own_answer(teacher):
@@ -147,8 +149,13 @@ def test_the_students_link_is_presented_with_one_s_own_answer(teacher):
     link = teacher.press("Exercise", "tab").write(mine).copied_by("Share")
     teacher.press("Lesson", "tab").expect_code(PRIVATE)
     teacher.page.evaluate("link => { location.href = link }", link)
-    teacher.expect_code(mine).present().press("Lesson", "tab").expect_code(PUBLIC)
-    teacher.press("Exercise", "tab").expect_code(mine)
+    teacher.expect_code(mine).press("Present").press("Lesson", "tab").expect_code(PUBLIC)
+    teacher.press("Exercise", "tab").expect_code(mine).write(triple("3 * n; /* secret */"))
+    # What was typed there is an answer too, once the whole file is presented.
+    teacher.press("Stop presenting").open_file(FILE).expect_code(PRIVATE).present()
+    teacher.press("Drafts").page.locator(".drafts-note", has_text="this browser").wait_for()
+    assert teacher.leaks() == []
+    teacher.page.keyboard.press("Escape")
 
 
 def test_files_opened_in_the_lecture_and_their_problems(teacher):
@@ -179,31 +186,31 @@ def test_the_tour_is_presented_as_it_stands_and_a_reload_keeps_the_type_and_pane
     assert teacher.page.evaluate("document.documentElement.style.fontSize") == "160%"
 
 
-def test_no_pane_keeps_a_private_program_or_call(running):
-    assert running.pad.wait().shown_result() == "70707"
-    running.look_at_every_view().present().expect_code(PUBLIC).look_at_every_view()
-    assert running.pad.result.evaluate("shown => shown.checkVisibility({ opacityProperty: true })")
-    assert running.leaks() == []
-    running.press("Stop presenting").choose_check("double(70707)")
-    assert running.pad.wait().shown_result() == "141414"
-    running.press("Profile", "tab").press("Pin").press("Step", "tab").pad.wait()
-    running.present().look_at_every_view()
-    assert running.leaks() == []
+def test_no_pane_keeps_a_private_program_or_call(teacher):
+    assert teacher.pad.wait().shown_result() == "70707"
+    teacher.look_at_every_view().present().expect_code(PUBLIC).look_at_every_view()
+    assert teacher.pad.result.evaluate("shown => shown.checkVisibility({ opacityProperty: true })")
+    assert teacher.leaks() == []
+    teacher.press("Stop presenting").choose_check("double(70707)")
+    assert teacher.pad.wait().shown_result() == "141414"
+    teacher.press("Profile", "tab").press("Pin").press("Step", "tab").pad.wait()
+    teacher.present().look_at_every_view()
+    assert teacher.leaks() == []
 
 
-def test_the_problems_of_private_code_are_not_left_behind(running):
-    running.write("fn f() { secret; }").pad.wait()
-    expect(running.pad.problems).to_contain_text("secret")
-    running.present().expect_code(PUBLIC).pad.wait()
-    assert running.leaks() == []
+def test_the_problems_of_private_code_are_not_left_behind(teacher):
+    teacher.write("fn f() { secret; }").pad.wait()
+    expect(teacher.pad.problems).to_contain_text("secret")
+    teacher.present().expect_code(PUBLIC).pad.wait()
+    assert teacher.leaks() == []
 
 
-def test_marks_and_a_student_s_answer_wait_for_the_end(running):
+def test_marks_and_a_student_s_answer_wait_for_the_end(teacher):
     answer = triple("n * 4; /* secret */")
-    running.press("Marks", "tab").add(upload("secret-name.wax", answer)).pad.wait()
-    running.marks.locator("tbody button").last.click()
-    running.expect_code(answer).pad.wait()
-    running.present().expect_code(PUBLIC).pad.wait()
-    assert running.leaks() == []
-    running.press("Stop presenting").expect_code(answer)
-    expect(running.marks).to_contain_text("secret-name")
+    teacher.press("Marks", "tab").add(upload("secret-name.wax", answer)).pad.wait()
+    teacher.marks.locator("tbody button").last.click()
+    teacher.expect_code(answer).pad.wait()
+    teacher.present().expect_code(PUBLIC).pad.wait()
+    assert teacher.leaks() == []
+    teacher.press("Stop presenting").expect_code(answer)
+    expect(teacher.marks).to_contain_text("secret-name")

@@ -13,6 +13,7 @@ import { parseFragment } from "../../core/links/fragment";
 import { openAsWritten } from "../../core/navigation/address";
 import { findProject } from "../../core/navigation/projects";
 import { isPresenting } from "../../core/page/layout";
+import { ownFileId } from "../../core/page/lesson";
 import { whileWorking } from "../../core/page/work";
 import { project } from "../../core/project/state";
 import { download } from "../../ui/download";
@@ -135,7 +136,12 @@ export function DraftList({ close }: { close(): void }) {
 
 async function withoutPrivate(all: Summary[]): Promise<Summary[]> {
   const contents = await Promise.all(all.map(({ id }) => readContent(id)));
-  return all.filter((_, at) => !parseFragment(contents[at]?.settings ?? "").private);
+  return all.filter((_, at) => {
+    const settings = parseFragment(contents[at]?.settings ?? "");
+    // A teacher may have solved the exercise through the students' link, which marks nothing.
+    const isAnswer = settings.part === "exercise" && settings.course && !settings.own;
+    return !settings.private && !(isAnswer && ownFileId.peek());
+  });
 }
 
 function Description({ summary }: { summary: Summary }) {
