@@ -168,6 +168,11 @@ def test_a_module_with_errors_gets_no_script(pad):
     assert pad.file_names() == []
 
 
+def test_a_project_with_no_module_does_not_pass_for_an_empty_one(pad):
+    views = pad.open_project({"main.js": "console.log(1)"}).page.locator(".pane-module")
+    assert "has no module" in views.text_content() and "bytes" not in views.text_content()
+
+
 def test_with_no_module_the_script_fetches_none(pad):
     pad.open_project({"notes.txt": "hi"}).choose_in_file_menu("Add JavaScript")
     pad.file_tabs.filter(has_text="main.js").wait_for()

@@ -9,7 +9,7 @@ export function ModuleSize({ spell = byteSize }: RenderableProps<{ spell?: typeo
   if (!isModuleShown.value && modules.value.length > 1) {
     return <bdi class="remark pane-remark">{moduleDocument.value.name.value}</bdi>;
   }
-  if (size == null) return null;
+  if (size == null || modules.value.length === 0) return null;
   return (
     <span
       class="remark pane-remark"

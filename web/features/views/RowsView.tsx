@@ -6,7 +6,7 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { NoOutput } from "../../core/compiler/NoOutput";
 import { useQuery } from "../../core/compiler/query";
 import { helpLink, helpTopic, isLookUpKey } from "../../core/page/help";
-import { focus, project } from "../../core/project/state";
+import { focus, modules, project } from "../../core/project/state";
 import { rowGutter } from "../../core/run/stepping";
 import { Icon } from "../../ui/Icon";
 import { Placeholder } from "../../ui/Placeholder";
@@ -102,7 +102,11 @@ export function RowsView<M extends Listing>(props: Props<M>) {
         </div>
       </div>
       {!fetched && <NoOutput what={props.noun} failure={list.query.answer.value?.failure} />}
-      {fetched?.total === 0 && <Placeholder>The module is empty.</Placeholder>}
+      {fetched?.total === 0 && (
+        <Placeholder>
+          {modules.value.length > 0 ? "The module is empty." : "This project has no module."}
+        </Placeholder>
+      )}
     </div>
   );
 }
