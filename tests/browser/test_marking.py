@@ -134,17 +134,26 @@ def test_a_submission_of_format_1_is_marked_as_a_file_and_as_a_link(marking, pad
 def test_a_link_that_was_changed_on_the_way_is_not_marked(marking, pad):
     pad.follow(exercise_link(COURSE))
     student = Person(pad).expect_code(START).write(RIGHT)
+    pad.page.get_by_role("button", name="QR code, embed").click()
+    pad.page.get_by_label("Include the editor's code").check()
+    with_course = pad.page.get_by_role("dialog").get_by_role("textbox").input_value()
+    with_course = with_course.partition("&preview=")[0]  # A long link has none.
+    pad.page.keyboard.press("Escape")
     handed = "#" + student.sign("Ada").copied_by("Copy a link").partition("#")[2]
     packed = keys_of(handed)["submission"]
     changed = handed.replace(packed, encode_text(decode_text(packed).replace("* 3", "* 4")))
     assert "that Ada handed in" in pad.follow(handed).notice.text_content()
     assert "checksum does not match" in pad.follow(changed).notice.text_content()
+    assert pad.text() == triple("n * 4;")
 
     shared = playground_link("", RIGHT.encode(), "wax")
     changed_code = fragment(triple("n * 4;")) + shared[shared.index("&") :]
-    rows = marking(COURSE).paste_links(f"{handed} {changed} {shared} {changed_code}").rows()
-    assert sorted("checksum does not match" in row for row in rows) == [False, False, True, True]
-    assert sum("3/3" in row for row in rows) == 2
+    beside_course = with_course.replace(keys_of(with_course)["code"], encode_text(triple("n * 4;")))
+    honest = [handed, shared, f"{with_course},ada@school.example", with_course[:-30]]
+    pasted = " ".join([*honest, changed, changed_code, beside_course])
+    rows = marking(COURSE).paste_links(pasted).rows()
+    said = [[words for words in ("3/3", "cut short", "not match") if words in row] for row in rows]
+    assert sorted(said) == [["3/3"]] * 3 + [["3/3", "cut short"]] + [["not match"]] * 3
 
 
 def test_a_cell_opens_at_its_failing_call_and_leaves_the_teacher_s_work_alone(marking, pad):

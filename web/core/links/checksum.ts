@@ -31,8 +31,8 @@ export function settingsSum(settings: Settings): string {
   ]);
 }
 
-/** A path, which has a full stop, names a file that may change. No sum covers it. */
-export const unlessPath = (course: string | undefined) => (course?.includes(".") ? "" : course);
+/** A path names a file that may change, so no sum covers it. Any text may follow a pasted link. */
+export const unlessPath = (course = "") => (/\.(md|markdown|txt)\b/i.test(course) ? "" : course);
 
 /** Of all that is packed in a link, but its preview. */
 export function codeSum({ files, code, course, submission }: Settings): string {

@@ -2,13 +2,12 @@
 
 import { extensionOf, stemOf } from "../../../core/languages";
 import { MAX_PROJECT_BYTES, MAX_SOURCE_BYTES } from "../../../core/limits";
-import { changedPart } from "../../../core/links/checksum";
+import { changedPart, unlessPath } from "../../../core/links/checksum";
 import { decodeText } from "../../../core/links/codec";
 import { unescapeValue } from "../../../core/links/escapes";
 import { parseFragment } from "../../../core/links/fragment";
 import { readLink } from "../../../core/links/read";
 import { FILES, storedKind, storedText } from "../../../core/links/stored";
-import type { Settings } from "../../../core/project/project";
 import { byteSize } from "../../../ui/format";
 import { MODULE_LANGUAGES } from "../fences";
 import type { Outline } from "../identity";
@@ -36,6 +35,7 @@ export type FindTarget = (id?: string) => Target;
 
 const LINK = /#[^\s<>"'#]*\b(?:submission|code|files|course|lesson)(?:=|%3D)[^\s<>"'#]*/g;
 const CHANGED = "This link was changed on the way: its checksum does not match. Ask for it again.";
+const UNCHECKED = "The link is cut short after its code, so a change in that would go unnoticed.";
 const KINDS = "Waxpad marks the file that Hand in gives, a .wax or .wat file, or a link.";
 
 export async function receiveFile(file: File, findTarget: FindTarget): Promise<Received[]> {
@@ -97,7 +97,14 @@ export function receiveLinks(
 ): Received[] {
   return (text.match(LINK) ?? []).map((fragment) => {
     const [source, settings] = [nextSource(), parseFragment(fragment)];
-    if (settings.submission !== undefined) return { source, submission: unpack(settings) };
+    const isChanged = changedPart(settings) === "code";
+    if (settings.submission !== undefined) {
+      const submission = unpack(settings.submission);
+      return {
+        source,
+        submission: isChanged && typeof submission !== "string" ? CHANGED : submission,
+      };
+    }
     if (settings.code === undefined && settings.files === undefined) {
       return {
         source,
@@ -108,18 +115,19 @@ export function receiveLinks(
     const { project, fault } = readLink(settings);
     if (!project || fault)
       return { source, submission: `${fault?.split(". ")[0].replace(/\.$/, "")}.` };
-    if (changedPart(settings) === "code") return { source, submission: CHANGED };
+    // The sum covers the course too, which comes last, and so is what a chat cuts short.
+    const course = unlessPath(settings.course);
+    if (isChanged && !(course && decodeText(course).fault)) return { source, submission: CHANGED };
     const { outline } = findTarget(settings.lesson && unescapeValue(settings.lesson));
     const answer = { exercise: outline, language: storedKind(project), code: storedText(project) };
-    return plain(source, stemOf(source), answer);
+    return { ...plain(source, stemOf(source), answer), remark: isChanged ? UNCHECKED : undefined };
   });
 }
 
-/** Of a link that has the key `submission`. */
-export function unpack(settings: Settings): Submission | string {
-  const { text, fault } = decodeText(settings.submission ?? "", MAX_PROJECT_BYTES);
+/** The value of a link's `submission`. */
+export function unpack(packed: string): Submission | string {
+  const { text, fault } = decodeText(packed, MAX_PROJECT_BYTES);
   if (fault === "too-large")
     return `It holds more than the limit of ${MAX_PROJECT_BYTES >> 20} MB.`;
-  if (fault) return "This link is cut short or damaged. Ask for it again.";
-  return changedPart(settings) === "code" ? CHANGED : readSubmission(text);
+  return fault ? "This link is cut short or damaged. Ask for it again." : readSubmission(text);
 }

@@ -1,5 +1,6 @@
 /** A link that was handed in, opened by itself as from a mail. */
 
+import { changedPart } from "../../../core/links/checksum";
 import { projectFrom } from "../../../core/links/stored";
 import { substituteProject } from "../../../core/navigation/address";
 import { showNotice } from "../../../core/page/notices";
@@ -8,8 +9,11 @@ import { download } from "../../../ui/download";
 import { unpack } from "./reading";
 import { submissionFileName, submissionText } from "./submission";
 
+const HOW_TO_MARK = "To mark it, open your lesson file, and paste the link under Marks.";
+const CHANGED = "The link's checksum does not match, so it may have been changed on the way.";
+
 export function showSubmission(link: Settings): void {
-  const submission = unpack(link);
+  const submission = unpack(link.submission ?? "");
   if (typeof submission === "string") {
     showNotice("link", { tone: "error", text: submission });
     return;
@@ -21,9 +25,10 @@ export function showSubmission(link: Settings): void {
     // The table of marks says what is wrong with an answer.
   }
   const first = answers.length > 1 ? `the first of ${answers.length} answers` : "the answer";
+  const isChanged = changedPart(link) === "code";
   showNotice("link", {
-    tone: "info",
-    text: `This is ${first} that ${name} handed in${course && ` for “${course.slice(0, 80)}”`}. To mark it, open your lesson file, and paste the link under Marks.`,
+    tone: isChanged ? "warning" : "info",
+    text: `This is ${first} that ${name} handed in${course && ` for “${course.slice(0, 80)}”`}. ${isChanged ? CHANGED : HOW_TO_MARK}`,
     action: {
       label: "Save as a file",
       run: () =>
