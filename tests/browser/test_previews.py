@@ -52,12 +52,32 @@ STORED = """async () => {
 
 def shared(pad, link_fragment):
     """The fragment of the link that Share copies."""
-    pad.follow(link_fragment)
+    return link_of(pad.follow(link_fragment))
+
+
+def link_of(pad):
     pad.page.evaluate("navigator.clipboard.writeText = async text => { window.copied = text }")
     pad.page.get_by_role("button", name="QR code, embed").click()
     link = pad.page.get_by_role("dialog").get_by_role("textbox").input_value()
     pad.page.keyboard.press("Escape")
     return link[link.index("#") :]
+
+
+@pytest.fixture(scope="module")
+def link(_shared_playground):
+    return shared(_shared_playground[0], fragment(COUNTER, args="5"))
+
+
+@pytest.fixture(scope="module")
+def script_link(_shared_playground):
+    return shared(_shared_playground[0], project_fragment(SCRIPTED))
+
+
+def assert_ignored(visitor, unusable, usable):
+    assert visitor.visit(usable).mark.count() == 1
+    for number, each in enumerate(unusable):
+        assert visitor.follow(each, "loading").mark.count() == 0, number
+        expect(visitor.result).to_contain_text("once the compiler has loaded")
 
 
 def preview_in(link):
@@ -90,8 +110,8 @@ def test_a_true_preview_runs_at_once_and_goes_on_once_it_is_checked(pad, visitor
     assert visitor.selected_text() == "total + n"
 
 
-def test_a_trap_shows_at_once_and_gets_its_line_later(pad, visitor):
-    visitor.visit(shared(pad, fragment(COUNTER))).wait()
+def test_a_trap_shows_at_once_and_gets_its_line_later(link, visitor):
+    visitor.visit(link).wait()
     visitor.page.get_by_label("Export").select_option("ratio")
     assert "divide by zero" in visitor.shown_result() and "line" not in visitor.shown_result()
     assert "in ratio, line 3" in visitor.let_compiler_in().shown_result()
@@ -119,7 +139,7 @@ def test_every_kind_of_program_and_argument_has_a_preview(pad, visitor):
         project_fragment(modules),
     ]
     for number, link in enumerate(links, 1):
-        visitor.visit(shared(pad, link))
+        (visitor.visit if number == 1 else visitor.follow)(shared(pad, link))
         assert visitor.mark.is_visible(), number
         assert visitor.shown_result() == pad.shown_result(), number
         assert visitor.console.all_text_contents() == pad.console.all_text_contents(), number
@@ -179,8 +199,7 @@ def with_a_false_plan_that_is_not_in_use(preview):
 @pytest.mark.parametrize(
     "forge", [looping, allocating, calling_another_export, with_a_false_plan_that_is_not_in_use]
 )
-def test_the_page_ends_on_the_texts_own_result(pad, visitor, forge):
-    link = shared(pad, fragment(COUNTER, args="5"))
+def test_the_page_ends_on_the_texts_own_result(link, visitor, forge):
     forge(forged := preview_in(link))
     visitor.visit(with_preview(link, forged)).mark.wait_for()
     visitor.run_button.click()  # with no time limit
@@ -188,8 +207,8 @@ def test_the_page_ends_on_the_texts_own_result(pad, visitor, forge):
     assert "preview differed" in visitor.notice.text_content()
 
 
-def test_a_preview_of_a_text_with_errors_goes(pad, visitor):
-    working = preview_in(shared(pad, fragment(COUNTER)))
+def test_a_preview_of_a_text_with_errors_goes(pad, link, visitor):
+    working = preview_in(link)
     broken = shared(pad, fragment(COUNTER + "fn", args="5"))
     assert "preview=" not in broken
     assert visitor.visit(with_preview(broken, working)).shown_result() == "5"
@@ -197,8 +216,8 @@ def test_a_preview_of_a_text_with_errors_goes(pad, visitor):
     assert visitor.rows() == [] and "preview differed" in visitor.notice.text_content()
 
 
-def test_an_edit_ends_the_preview(pad, visitor):
-    visitor.visit(shared(pad, fragment(COUNTER, args="5"))).wait()
+def test_an_edit_ends_the_preview(link, visitor):
+    visitor.visit(link).wait()
     visitor.replace_text(COUNTER.replace("+", "-"))
     expect(visitor.result).to_contain_text("once the compiler has loaded")
     assert visitor.mark.count() == 0 and visitor.rows() == []
@@ -206,8 +225,7 @@ def test_an_edit_ends_the_preview(pad, visitor):
     assert visitor.notice.text_content() == ""
 
 
-def test_a_link_with_an_unusable_preview_opens_as_if_it_had_none(pad, visitor):
-    link = shared(pad, fragment(COUNTER, args="5"))
+def test_a_link_with_an_unusable_preview_opens_as_if_it_had_none(link, visitor):
     true = preview_in(link)
     plan = true["plans"][0][1]
     reaching = {"module": "constructor", "name": "assign", "by": "wasi"}
@@ -227,10 +245,7 @@ def test_a_link_with_an_unusable_preview_opens_as_if_it_had_none(pad, visitor):
         link[:-40] + ("A" if link[-40] != "A" else "B") + link[-39:],
         link.replace("preview=1.", "preview=2."),
     ]
-    for number, each in enumerate(unusable):
-        visitor.visit(each)
-        assert visitor.mark.count() == 0, number
-        assert "once the compiler has loaded" in visitor.result.text_content(), number
+    assert_ignored(visitor, unusable, link)
     assert visitor.let_compiler_in().shown_result() == "5"
     assert visitor.notice.text_content() == ""
 
@@ -307,11 +322,10 @@ def test_a_frozen_preview_runs_with_other_arguments_put_in_by_hand(visitor):
     assert visitor.visit(link.replace("&call=", "&defines=a=true&call=")).mark.count() == 0
 
 
-def test_a_link_that_is_opened_in_the_same_tab_has_its_preview_too(pad, visitor):
-    first = shared(pad, fragment(COUNTER, args="5"))
+def test_a_link_that_is_opened_in_the_same_tab_has_its_preview_too(pad, link, visitor):
     second = shared(pad, fragment(COUNTER.replace("+", "-"), args="6"))
     for page_query in ("?embed=source,result", ""):
-        assert visitor.visit(page_query + first).shown_result() == "5"
+        assert visitor.visit(page_query + link).shown_result() == "5"
         visitor.page.evaluate("link => { location.hash = link }", second)
         expect(visitor.result).to_have_text("-6")
         assert visitor.mark.is_visible()
@@ -322,8 +336,7 @@ def test_a_link_that_is_opened_in_the_same_tab_has_its_preview_too(pad, visitor)
     expect(visitor.result).to_have_text("5")
 
 
-def test_only_the_preview_leaves_the_address(pad, visitor):
-    link = shared(pad, fragment(COUNTER, args="5"))
+def test_only_the_preview_leaves_the_address(link, visitor):
     bare, _, value = link[1:].partition("&preview=")
     for page_query, keys in (
         ("?page=7&preview=true", link[1:]),
@@ -355,23 +368,21 @@ def test_looking_at_a_library_during_a_preview_keeps_the_call(pad, visitor):
 
 
 @pytest.mark.parametrize("width", [1440, 390])
-def test_the_mark_covers_neither_the_result_nor_a_button(pad, visitor, width):
+def test_the_mark_covers_neither_the_result_nor_a_button(link, visitor, width):
     visitor.page.set_viewport_size({"width": width, "height": 800})
-    visitor.visit(shared(pad, fragment(COUNTER))).wait()
+    visitor.visit(link).wait()
     above, mark, below = (
         each.bounding_box() for each in (visitor.run_button, visitor.mark, visitor.result)
     )
     assert above["y"] + above["height"] <= mark["y"] <= below["y"] - mark["height"]
 
 
-def test_a_preview_survives_a_broken_line_and_a_bracket_after_it(pad, visitor):
-    link = shared(pad, fragment(COUNTER, args="5"))
+def test_a_preview_survives_a_broken_line_and_a_bracket_after_it(link, visitor):
     assert visitor.visit(link.replace("preview=1.", "preview=1.%0D%0A") + ">").mark.is_visible()
     assert visitor.shown_result() == "5"
 
 
-def test_a_conversion_takes_its_call_from_the_compiler(pad, visitor):
-    link = shared(pad, fragment(COUNTER, args="5"))
+def test_a_conversion_takes_its_call_from_the_compiler(link, visitor):
     calling_another_export(forged := preview_in(link))
     visitor.visit(with_preview(link, forged)).wait()
     visitor.page.get_by_role("button", name="Convert to WAT").click()
@@ -384,40 +395,64 @@ def printed(page):
 
 
 def test_a_script_runs_at_once_and_not_again_when_its_preview_is_checked(pad, visitor):
-    assert printed(visitor.visit(shared(pad, project_fragment(SCRIPTED))))[0] == "7"
-    assert visitor.rows() == pad.rows() and "preview=" not in visitor.page.evaluate(STORED)
+    first_rows = pad.open_project(SCRIPTED).rows()
+    # The sender has another module's tree beside the script than the link opens with.
+    pad.show_file("seven.wat").wait().show_file("main.js").wait()
+    assert printed(visitor.visit(link_of(pad)))[0] == "7"
+    assert visitor.rows() == first_rows and "preview=" not in visitor.page.evaluate(STORED)
     visitor.replace_text(SCRIPT + "ratio(1, 0);")
     assert "divide by zero" in visitor.shown_result() and visitor.mark.is_visible()
-    assert "in ratio" not in visitor.shown_result()
+    assert "in ratio" not in visitor.shown_result() and visitor.problems.text_content() == ""
     before = printed(visitor)
     assert re.search("in ratio.*line 3", visitor.let_compiler_in().shown_result())
-    assert printed(visitor) == before
+    assert printed(visitor) == before and "divide by zero" in visitor.problems.text_content()
     assert visitor.mark.count() == 0 and visitor.notice.text_content() == ""
+
+
+def test_the_calls_that_a_preview_has_made_are_marked_in_the_step_view(script_link, visitor):
+    visitor.visit(script_link).wait().page.get_by_role("tab", name="Step").click()
+    expect(visitor.page.get_by_test_id("stepper")).to_contain_text("seven() → 7")
+    assert visitor.mark.is_visible()
+
+
+def test_a_link_that_opens_with_another_module_than_the_sender_runs_has_no_preview(pad):
+    pad.open_project({"a.wax": main_returning("1"), "b.wax": COUNTER, "notes.txt": ""})
+    assert "preview=" in link_of(pad.show_file("notes.txt").wait())
+    assert "preview=" not in link_of(pad.show_file("b.wax").wait().show_file("notes.txt").wait())
+
+
+def test_a_stop_that_waits_for_the_compiler_does_not_reach_the_next_link(
+    link, script_link, visitor
+):
+    visitor.visit(script_link).wait().show_file("counter.wax").replace_text("")
+    visitor.stop_button.click()
+    assert printed(visitor.follow(script_link))[:1] == ["7"]
+    visitor.follow(link).replace_text("").stop_button.click()
+    assert visitor.follow(link).shown_result() == "5"
 
 
 def test_a_frozen_preview_of_a_script_runs(visitor):
     assert printed(visitor.visit(FROZEN["the preview of a script"]["link"])) == ["64"]
 
 
-def test_an_embed_runs_a_script_with_no_compiler(pad, visitor):
-    first = printed(visitor.visit("?embed=source,result" + shared(pad, project_fragment(SCRIPTED))))
+def test_an_embed_runs_a_script_with_no_compiler(script_link, visitor):
+    first = printed(visitor.visit("?embed=source,result" + script_link))
     visitor.run_button.click()
     visitor.until(lambda: printed(visitor) != first)
     assert printed(visitor)[0] == "7" and visitor.compiler_requests() == []
 
 
-def test_a_scripts_forged_module_is_replaced(pad, visitor):
-    link = shared(pad, project_fragment(SCRIPTED))
-    forged = preview_in(link)
+def test_a_scripts_forged_module_is_replaced(script_link, visitor):
+    forged = preview_in(script_link)
     forged["modules"][1][0] = wasm_of("#[export] fn seven() -> i32 { 'l: loop { br 'l; } 0; }")
-    visitor.visit(with_preview(link, forged)).mark.wait_for()
+    visitor.visit(with_preview(script_link, forged)).mark.wait_for()
     visitor.run_button.click()  # with no time limit
     visitor.let_compiler_in().notice.get_by_text("preview differed").wait_for()
     assert printed(visitor)[0] == "7" and visitor.mark.count() == 0
 
 
-def test_what_a_script_printed_goes_if_its_modules_have_errors(pad, visitor):
-    working = preview_in(shared(pad, project_fragment(SCRIPTED)))
+def test_what_a_script_printed_goes_if_its_modules_have_errors(pad, script_link, visitor):
+    working = preview_in(script_link)
     broken = shared(pad, project_fragment({**SCRIPTED, "counter.wax": COUNTER + "fn"}))
     assert "preview=" not in broken
     assert printed(visitor.visit(with_preview(broken, working)))[0] == "7"
@@ -425,8 +460,8 @@ def test_what_a_script_printed_goes_if_its_modules_have_errors(pad, visitor):
     assert printed(visitor) == [] and "preview differed" in visitor.notice.text_content()
 
 
-def test_a_script_with_an_unusable_preview_waits_for_the_compiler(pad, visitor):
-    plain, link = (shared(pad, each) for each in (fragment(COUNTER), project_fragment(SCRIPTED)))
+def test_a_script_with_an_unusable_preview_waits_for_the_compiler(link, script_link, visitor):
+    plain, link = link, script_link
     true = preview_in(link)
     first, (wasm, facts) = true["modules"]
     misshapen = [[first], [first, ["AAAA", facts]], [first, [wasm, {**facts, "more": 1}]]]
@@ -436,9 +471,7 @@ def test_a_script_with_an_unusable_preview_waits_for_the_compiler(pad, visitor):
         *(with_preview(link, {**true, "modules": each}) for each in misshapen),
         link[:-40] + ("A" if link[-40] != "A" else "B") + link[-39:],
     ]
-    for number, each in enumerate(unusable):
-        expect(visitor.visit(each).result).to_contain_text("once the compiler has loaded")
-        assert visitor.mark.count() == 0, number
+    assert_ignored(visitor, unusable, link)
 
 
 def test_a_preview_that_is_forged_for_a_binary_goes(pad, visitor):

@@ -78,14 +78,15 @@ def test_a_recorded_run_is_made_for_real_before_the_next_call_on_its_instance(vi
     assert visitor.page.get_by_text("Ran in").is_visible()
 
 
-def test_a_recording_does_not_serve_its_modules_under_other_names(pad, visitor):
+def test_a_recording_does_not_serve_its_modules_under_other_names(visitor):
     files = next(known.files for known in KNOWN.values() if known.file == "plugin")
     renamed = {"plugin.wax": files["plugin.wax"], "other.wax": files["calculator.wax"]}
     with visitor.page.expect_response("**/recording-*") as candidate:
         visitor.visit(project_fragment(renamed))
     candidate.value.finished()
-    assert visitor.let_compiler_in().shown_result() == pad.open_project(renamed).shown_result()
-    assert visitor.shown_result() != pad.open_project(files).shown_result()
+    first = visitor.let_compiler_in().shown_result()
+    assert first != visitor.open_project(files).shown_result()
+    assert first == visitor.open_project(renamed).shown_result()
 
 
 def test_the_tour_has_a_recording_of_each_call_that_it_opens_with(site_dir):

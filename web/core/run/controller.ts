@@ -49,6 +49,7 @@ export function startRunning(): void {
   plan.watch();
   project.subscribe(() => {
     isHolding = false;
+    pressedEarly = null;
     isKeeping.value = false;
   });
   mainScript.subscribe((script) => {

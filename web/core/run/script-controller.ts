@@ -64,7 +64,7 @@ export function startScripts(): void {
     project.value;
     discardedPreviews.value;
     isHolding = false;
-    shownScript.value = scriptFault.value = null;
+    pressedEarly = shownScript.value = scriptFault.value = null;
   });
   canPlaceFrames.subscribe((canPlace) => {
     if (canPlace && latest) whileWorking(latest.placeFrames());

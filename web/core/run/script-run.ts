@@ -4,6 +4,7 @@ import { batch, signal } from "@preact/signals";
 import type { Failed } from "../../workers/protocols/requests.generated";
 import type { Files, Picture } from "../../workers/protocols/runner";
 import type { ScriptEnding, ScriptJob, Uncaught } from "../../workers/protocols/script";
+import { preview } from "../compiler/state";
 import { AUTOMATIC_RUN_MS } from "../limits";
 import { takeControls } from "./controls";
 import { Transcript } from "./printed";
@@ -177,7 +178,8 @@ export class ScriptRun {
 }
 
 function faultOf(outcome: ScriptOutcome): typeof scriptFault.value {
-  if (outcome.kind !== "uncaught") return null;
+  // Problems are not marked as a preview's, and a bug report quotes them.
+  if (outcome.kind !== "uncaught" || preview.peek()) return null;
   const { document, span, line } =
     outcome.frames.find((at) => at.document && !at.document.isModule) ?? {};
   if (!document || !span || !line) return null;
