@@ -396,10 +396,10 @@ def printed(page):
 
 def test_a_script_runs_at_once_and_not_again_when_its_preview_is_checked(pad, visitor):
     first_rows = pad.open_project(SCRIPTED).rows()
-    # The sender has another module's tree beside the script than the link opens with.
-    pad.show_file("seven.wat").wait().show_file("main.js").wait()
+    sent_rows = pad.show_file("seven.wat").wait().show_file("main.js").wait().rows()
     assert printed(visitor.visit(link_of(pad)))[0] == "7"
-    assert visitor.rows() == first_rows and "preview=" not in visitor.page.evaluate(STORED)
+    assert visitor.rows() == sent_rows != first_rows
+    assert "preview=" not in visitor.page.evaluate(STORED)
     visitor.replace_text(SCRIPT + "ratio(1, 0);")
     assert "divide by zero" in visitor.shown_result() and visitor.mark.is_visible()
     assert "in ratio" not in visitor.shown_result() and visitor.problems.text_content() == ""
@@ -415,10 +415,16 @@ def test_the_calls_that_a_preview_has_made_are_marked_in_the_step_view(script_li
     assert visitor.mark.is_visible()
 
 
-def test_a_link_that_opens_with_another_module_than_the_sender_runs_has_no_preview(pad):
-    pad.open_project({"a.wax": main_returning("1"), "b.wax": COUNTER, "notes.txt": ""})
-    assert "preview=" in link_of(pad.show_file("notes.txt").wait())
-    assert "preview=" not in link_of(pad.show_file("b.wax").wait().show_file("notes.txt").wait())
+def test_a_link_made_beside_data_runs_the_module_that_the_sender_ran(pad, visitor):
+    pad.open_project({"a.wax": main_returning("1"), "b.wax": main_returning("2"), "notes.txt": ""})
+    assert "module=" not in link_of(pad.show_file("notes.txt").wait())
+    link = link_of(pad.show_file("b.wax").wait().show_file("notes.txt").wait())
+    assert visitor.visit(link).shown_result() == "2" and visitor.mark.is_visible()
+    assert visitor.let_compiler_in().shown_result() == "2"
+    assert visitor.notice.text_content() == ""
+    assert "&module=b.wax" in visitor.page.url
+    assert pad.open("").follow(link.replace("module=b", "module=a")).shown_result() == "1"
+    assert "edited or cut short" in pad.notice.text_content()
 
 
 def test_a_stop_that_waits_for_the_compiler_does_not_reach_the_next_link(

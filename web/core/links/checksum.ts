@@ -15,8 +15,9 @@ const joined = (list: string[]) => list.join("\0").replace(/\0+$/, "");
 const texts = (...values: (string | undefined)[]) => values.map((each = "") => unescapeValue(each));
 
 /** Beside the code, these decide what the compiler makes. */
-export const compileSettings = ({ dir, file, defines, imports }: Settings) => [
-  ...texts(dir, file),
+export const compileSettings = ({ dir, file, module, defines, imports }: Settings) => [
+  ...texts(dir),
+  joined(texts(file, module)),
   ...[defines, imports].map((pairs) => joined(pairsIn(pairs).flat())),
 ];
 

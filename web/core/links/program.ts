@@ -4,7 +4,16 @@ import { computed } from "@preact/signals";
 import { wax } from "../languages";
 import { isOverLimit, MAX_SOURCE_BYTES } from "../limits";
 import { lessonId, lessonPart, packedCourse } from "../page/lesson";
-import { documents, hasFiles, project, projectSize, shownDocument, text } from "../project/state";
+import {
+  documents,
+  hasFiles,
+  moduleDocument,
+  modules,
+  project,
+  projectSize,
+  shownDocument,
+  text,
+} from "../project/state";
 import { codeSum, settingsSum, sumOf, unlessPath } from "./checksum";
 import { encodeText } from "./codec";
 import { escapeValue } from "./escapes";
@@ -21,9 +30,11 @@ const written = (keys: LinkKey[]) => keys.map((key) => [key.name, key.write()]);
 
 const sharedFragment = computed(() => {
   const [kind, shown] = [storedKind(project.value), shownDocument.value];
+  const isLaterModule = !shown.isModule && modules.value.indexOf(moduleDocument.value) > 0;
   return spelled([
     ["dir", kind !== wax.id && kind],
     ["file", shown !== documents.value[0] && escapeValue(shown.name.value)],
+    ["module", isLaterModule && escapeValue(moduleDocument.value.name.value)],
     ...written(linkKeys.filter(({ isLocal }) => !isLocal)),
   ]);
 });

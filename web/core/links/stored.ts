@@ -69,8 +69,10 @@ export function projectFrom(text: string, settings: Settings = {}): Project {
   const fault = filesFault(documents);
   if (fault) throw new BadProject(fault);
   const made = new Project(documents, settings);
-  const wanted = unescapeValue(settings.file ?? "");
-  made.shown.value = documents.find(({ name }) => name.peek() === wanted) ?? documents[0];
+  const named = (escaped = "") =>
+    documents.find(({ name }) => name.peek() === unescapeValue(escaped));
+  made.shown.value = named(settings.file) ?? documents[0];
+  made.lastModule.value = named(settings.module);
   return made;
 }
 

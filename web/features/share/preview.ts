@@ -1,14 +1,8 @@
-import { askAbout, askProgram } from "../../core/compiler/client";
+import { ask, askProgram } from "../../core/compiler/client";
 import { compilerStatus, programInput, sources } from "../../core/compiler/state";
 import { parseFragment } from "../../core/links/fragment";
 import { MAX_PREVIEWED_LINK, previewValue } from "../../core/links/preview";
-import {
-  hasFiles,
-  isModuleShown,
-  mainScript,
-  moduleDocument,
-  modules,
-} from "../../core/project/state";
+import { hasFiles, mainScript, moduleDocument, modules } from "../../core/project/state";
 import { blankTexts, chosenExport } from "../../core/run/state";
 
 /** Nobody should wait long for a link because the compiler is busy. */
@@ -21,17 +15,11 @@ export async function withPreview(link: string): Promise<string> {
   const room = MAX_PREVIEWED_LINK - link.length - RESERVED;
   if (room <= 0 || compilerStatus.peek() !== "ready") return link;
   const linked = sources.peek();
-  // A link names only the file in the editor. If that is no module, it opens with the first one.
-  const shown = isModuleShown.peek() ? moduleDocument.peek() : linked[0].document;
-  if (shown !== moduleDocument.peek() && !mainScript.peek()) return link;
   const made = mainScript.peek()
-    ? askAbout(shown, "preview.make_for_script", {
-        served: modules.peek().map(({ id }) => id),
-        room,
-      })
+    ? ask("preview.make_for_script", { served: modules.peek().map(({ id }) => id), room })
     : askProgram("preview.make", {
         file: hasFiles.peek() ? programInput.peek().name : "",
-        shown: shown.id,
+        shown: moduleDocument.peek().id,
         call: chosenExport.peek() ?? null,
         given: blankTexts.peek(),
         room,
