@@ -166,7 +166,7 @@ def test_an_animation_draws_with_a_context_and_sees_the_keys(pad):
     pad.follow(project_fragment({"main.js": script}), "running").run_button.click()
     canvas = pad.page.get_by_test_id("canvas")
     expect(canvas).to_have_attribute("data-animated", "true")
-    assert engines.pixels(pad) == [[0xFF0000]]
+    pad.until(lambda: engines.pixels(pad) == [[0xFF0000]])  # It is blank until the first frame.
     canvas.focus()
     pad.page.keyboard.down("a")
     assert pad.shown_result().startswith("main.js finished")
