@@ -7,7 +7,7 @@ import { startCompiler } from "./core/compiler/client";
 import { whenAwake } from "./core/compiler/early-panes";
 import { startLinks } from "./core/navigation/address";
 import { isCompilerWanted, isEmbedded } from "./core/page/embed";
-import { changeListeners } from "./core/project/editor";
+import { changeListeners, startEditor } from "./core/project/editor";
 import { startRunning } from "./core/run/controller";
 import { pageState } from "./core/run/page-state";
 import { installDefines } from "./features/defines/install";
@@ -60,6 +60,7 @@ changeListeners.push(() => {
 startCompiler(() => pageState.value === "ready");
 startTheme();
 startLinks(firstExample);
+startEditor();
 startShortcuts();
 whenAwake(startRunning);
 

@@ -15,6 +15,7 @@ export const keystrokeListeners: (() => void)[] = [];
 
 const extensions: Extension[] = [documentExtensions];
 let attached = shownDocument.peek();
+let isStarted = false;
 
 const isKeystroke = (transaction: Transaction) =>
   transaction.isUserEvent("input.type") || transaction.isUserEvent("delete");
@@ -34,11 +35,17 @@ export const editor = new EditorView({
 /** Adds to the editor, for every document. */
 export function extendEditor(extension: Extension): void {
   extensions.push(extension);
-  editor.dispatch({ effects: StateEffect.reconfigure.of(extensions) });
+  if (isStarted) editor.dispatch({ effects: StateEffect.reconfigure.of(extensions) });
+}
+
+/** Until the first document is attached, extensions are only collected, which is quicker. */
+export function startEditor(): void {
+  if (!isStarted) attachEditor(attached);
 }
 
 /** Call this in the batch that changes `shownDocument`. */
 export function attachEditor(document: Document): void {
+  isStarted = true;
   attached.state = editor.state;
   attached = document;
   editor.setState(document.state.update({ effects: StateEffect.reconfigure.of(extensions) }).state);

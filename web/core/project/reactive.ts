@@ -24,8 +24,11 @@ export function following<T>(
 /** An extension that is replaced whenever what `read` gives changes. */
 export function reactive(read: () => Extension): Extension {
   const compartment = new Compartment();
-  return [
-    compartment.of([]),
-    following(read, (extension) => ({ effects: compartment.reconfigure(extension) })),
-  ];
+  const replace = (extension: Extension, { state }: EditorView) =>
+    isEmpty(extension) && isEmpty(compartment.get(state))
+      ? null // Most are empty most of the time, and any reconfiguration is slow.
+      : { effects: compartment.reconfigure(extension) };
+  return [compartment.of([]), following(read, replace)];
 }
+
+const isEmpty = (extension?: Extension) => Array.isArray(extension) && extension.length === 0;
