@@ -2,7 +2,6 @@ import "./ui/styles/tokens.css";
 import "./ui/styles/base.css";
 import "./ui/styles/controls.css";
 import "./ui/styles/layout.css";
-import { render } from "preact";
 import { startCompiler } from "./core/compiler/client";
 import { whenAwake } from "./core/compiler/early-panes";
 import { startLinks } from "./core/navigation/address";
@@ -28,7 +27,7 @@ import { installShare } from "./features/share/install";
 import { installStepper } from "./features/stepper/install";
 import { installViews } from "./features/views/install";
 import { installWast } from "./features/wast/install";
-import { App } from "./shell/App";
+import { drawPage } from "./shell/draw";
 import { startShortcuts } from "./shell/shortcuts";
 import { startTheme } from "./shell/theme";
 
@@ -65,7 +64,4 @@ startShortcuts();
 whenAwake(startRunning);
 
 const root = document.getElementById("app");
-if (root) {
-  root.replaceChildren();
-  render(<App />, root);
-}
+if (root) drawPage(root);

@@ -7,8 +7,8 @@ import { browserFault, downloadAfresh, hostFault } from "../workers/common/start
 
 // By this event every module script that is not `async` has run, or has failed.
 addEventListener("DOMContentLoaded", async () => {
-  const isDrawn = document.querySelector("#app > :not(#before-start)");
-  if (isDrawn && getComputedStyle(document.body).getPropertyValue("--page")) return;
+  const isStarted = document.querySelector("#app[data-started]");
+  if (isStarted && getComputedStyle(document.body).getPropertyValue("--page")) return;
   const files = Array.from(
     document.querySelectorAll<HTMLScriptElement & HTMLLinkElement>(
       "script[src], link[rel=modulepreload], link[rel=stylesheet]",

@@ -63,3 +63,6 @@ export const layout = computed(() => {
   if (rem >= THREE_REM) return "three";
   return rem >= (isEmbedded ? EMBEDDED_TWO_REM : TWO_REM) ? "two" : "stacked";
 });
+
+/** Whether the page has been drawn for the first time. */
+export const isDrawn = signal(false);

@@ -1,3 +1,4 @@
+import { isDrawn } from "../../core/page/layout";
 import { sourceParts, sourceTools } from "../../core/page/registries";
 import { whileWorking } from "../../core/page/work";
 import { editor, extendEditor } from "../../core/project/editor";
@@ -41,5 +42,6 @@ export function installEditor(): void {
   sourceTools.unshift(UndoButton, CommandsButton);
   sourceTools.push(LanguageMenu);
   // A timer, since a tab in the background gets no frames.
-  void whileWorking(new Promise((painted) => setTimeout(painted, 50)).then(assistance));
+  const painted = new Promise((done) => isDrawn.subscribe((is) => is && setTimeout(done, 50)));
+  void whileWorking(painted.then(assistance));
 }

@@ -1,0 +1,28 @@
+/** Draws the page for the first time. */
+
+import { render } from "preact";
+import { preview } from "../core/compiler/state";
+import { isDrawn } from "../core/page/layout";
+import { mainScript } from "../core/project/state";
+import { shownRun } from "../core/run/state";
+import { App } from "./App";
+
+/** Most calls have ended by then. */
+const RESULT_PATIENCE_MS = 60;
+
+export function drawPage(root: HTMLElement): void {
+  const draw = () => {
+    if (isDrawn.peek()) return;
+    root.replaceChildren();
+    render(<App />, root);
+    isDrawn.value = true;
+  };
+  // The sandbox is not heard during a drawing, so a preview's result would need a second one.
+  if (preview.peek() && !mainScript.peek()) {
+    setTimeout(draw, RESULT_PATIENCE_MS);
+    shownRun.subscribe((run) => run && queueMicrotask(draw));
+  } else {
+    draw();
+  }
+  root.dataset.started = ""; // for guard.ts
+}
