@@ -198,7 +198,7 @@ def test_a_download_that_stalls_offers_retry(tab, host):
         return "stopped making progress" in tab.notice.text_content()
 
     try:
-        tab.page.wait_for_function("document.querySelector('progress')?.value > 0.05")
+        tab.page.wait_for_function("() => document.querySelector('progress')?.value > 0.05")
         tab.page.wait_for_load_state("load")
         tab.until(has_noticed)
         retry_on_the_mended_host(tab, host)

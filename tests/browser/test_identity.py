@@ -84,7 +84,7 @@ def test_an_answer_is_kept_after_back(profile):
     for part in ("Lesson", "Exercise"):
         tab.page.get_by_role("tab", name=part).click()
     tab.append(" two").page.evaluate("history.go(-2)")
-    tab.page.wait_for_function("history.state && navigation.canGoForward")
+    tab.page.wait_for_function("() => history.state && navigation.canGoForward")
     tab.append(" three")
     assert answer(tab, "stack").endswith("// one two three")
 

@@ -96,7 +96,9 @@ def test_stop_ends_an_endless_loop_and_the_next_edit_runs(pad):
 
 
 def test_only_a_run_that_started_by_itself_has_a_time_limit(pad):
-    printing = HOST + ENDLESS.replace("br ", "print_i32(1); br ")
+    lines = "1\\n" * 100  # at a time, so that even a slow machine fills the console
+    printing = 'import "host" { fn print_str(text: &array); }\n'
+    printing += ENDLESS.replace("br ", f'print_str("{lines}"); br ')
     assert "Stopped after 2 s" in pad.open(printing).shown_result()
     assert pad.console.text_content() == "1\n" * 10_000
     pad.page.get_by_role("button", name="Keep running").click()
