@@ -17,6 +17,14 @@ LINK = fragment(main_returning("6 * 7"))
 WAT_LINK = fragment('(func (export "f") (result i32) i32.const 42)', dir="wat")
 SCRIPT_LINK = project_fragment({"main.js": "console.log(42)"})
 LINKS_THAT_NEED = {"wasm-*": WAT_LINK, "script-runner*": SCRIPT_LINK}
+NOTE_WORKERS_MESSAGES = """
+window.kinds = [];
+window.Worker = class extends Worker {
+    constructor(...args) {
+        super(...args);
+        this.addEventListener("message", ({data}) => kinds.push(data.kind));
+    }
+};"""
 
 
 def typed(media_type):
@@ -49,6 +57,10 @@ def corrupt(answer):
     body = bytearray(answer.body)
     body[-1000] ^= 1
     return replace(answer, body=bytes(body))
+
+
+def held_until(event):
+    return lambda answer: event.wait() and answer
 
 
 @pytest.fixture
@@ -116,6 +128,23 @@ def test_a_bad_file_is_named_and_retry_gets_past_the_browsers_cache(
     tab.page.goto(host.url + LINKS_THAT_NEED.get(files, LINK))
     expect(tab.page.locator("body")).to_contain_text(re.compile(message))
     expect(tab.page.get_by_role("progressbar")).to_have_count(0)
+    retry_on_the_mended_host(tab, host)
+
+
+def test_a_failure_before_the_pages_script_has_arrived_is_still_named(tab, host):
+    script_may_go, library_may_go = threading.Event(), threading.Event()
+    host.faults["*.wasm"] = missing
+    host.faults["main-*.js"] = held_until(script_may_go)
+    host.faults["*.zip"] = held_until(library_may_go)
+    tab.page.add_init_script(NOTE_WORKERS_MESSAGES)
+    tab.page.goto(host.url + LINK, wait_until="commit")
+    # The other downloads go on, and report their progress after the failure.
+    tab.until(lambda: tab.page.evaluate("kinds.includes('dead')"))
+    library_may_go.set()
+    tab.until(lambda: tab.page.evaluate("kinds.at(-1) === 'progress'"))
+    script_may_go.set()
+    tab.page.wait_for_selector('body[data-compiler="failed"]', state="attached")
+    expect(tab.notice).to_contain_text("the host answered pyodide.asm.wasm with status 404")
     retry_on_the_mended_host(tab, host)
 
 
@@ -189,7 +218,7 @@ def test_the_policy_that_the_manual_gives_is_enough_and_a_stricter_one_is_named(
 
 def test_a_download_that_stalls_offers_retry(tab, host):
     is_over = threading.Event()
-    host.faults["*.wasm"] = lambda answer: is_over.wait() and answer
+    host.faults["*.wasm"] = held_until(is_over)
     tab.page.clock.install()
     tab.page.goto(host.url + LINK)
 

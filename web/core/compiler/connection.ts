@@ -41,6 +41,7 @@ export class Connection {
   ) {
     const { worker, events: earlier } = takeWorker(isRetry);
     const hear = (event: MessageEvent<FromCompiler> | ErrorEvent) => {
+      if (this.isDead) return; // Its earlier messages may go on past the one that ended it.
       if (event instanceof MessageEvent) this.receive(event.data);
       else if (this.started) this.kill(event.message);
       else whyScriptFailed(workers.compiler.url).then((cause) => this.kill(cause));
