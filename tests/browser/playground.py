@@ -136,7 +136,8 @@ class Playground:
         return "\n".join(self.editor.locator(".cm-line").all_text_contents())
 
     def selected_text(self):
-        self.editor.focus()
+        # The element's own `focus` can bring back the browser's older selection.
+        self.editor.evaluate("content => content.cmTile.root.view.focus()")
         return self.page.evaluate("getSelection().toString()")
 
     def row(self, text):

@@ -53,8 +53,7 @@ def test_the_views_show_the_module_at_the_cursor(pad):
         assert ("i32.mul" in rows, "i32.add" in rows) == (is_second, not is_second), line
     pad.row("call $up").click()
     expect(pad.selected_row).to_contain_text("call $up")
-    pad.editor.focus()
-    pad.until(lambda: pad.selected_text() == "(call $up)")
+    assert pad.selected_text() == "(call $up)"
     pad.put_cursor(14, 2)
     expect(pad.page.get_by_text("Put the cursor in a valid module")).to_be_visible()
 
