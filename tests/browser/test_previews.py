@@ -487,3 +487,13 @@ def test_a_preview_that_is_forged_for_a_binary_goes(pad, visitor):
     expect(visitor.result).to_have_text("666")
     assert visitor.mark.is_visible()
     assert visitor.let_compiler_in().shown_result() == "5" and visitor.mark.count() == 0
+
+
+def test_a_browser_that_cannot_draw_a_previews_page_is_told_so(link, context, site_url):
+    context.add_init_script("delete window.ResizeObserver")
+    page = context.new_page()
+    for each in (link.partition("&preview=")[0], link):
+        page.goto("about:blank")
+        page.goto(site_url + each)
+        expect(page.get_by_role("alert")).to_contain_text("this browser is too old")
+        assert page.get_by_role("button", name="Retry").count() == 1

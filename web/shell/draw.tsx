@@ -11,11 +11,18 @@ import { App } from "./App";
 const RESULT_PATIENCE_MS = 60;
 
 export function drawPage(root: HTMLElement): void {
+  let isBegun = false;
   const draw = () => {
-    if (isDrawn.peek()) return;
-    root.replaceChildren();
-    render(<App />, root);
-    isDrawn.value = true;
+    if (isBegun) return;
+    isBegun = true;
+    try {
+      root.replaceChildren();
+      render(<App />, root);
+      isDrawn.value = true;
+    } catch (error) {
+      dispatchEvent(new Event("drawingfailed")); // for guard.ts
+      throw error;
+    }
   };
   // The sandbox is not heard during a drawing, so a preview's result would need a second one.
   if (preview.peek() && !mainScript.peek()) {

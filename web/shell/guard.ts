@@ -5,10 +5,19 @@
 
 import { browserFault, downloadAfresh, hostFault } from "../workers/common/start-failures";
 
+let isReported = false;
+
 // By this event every module script that is not `async` has run, or has failed.
-addEventListener("DOMContentLoaded", async () => {
+addEventListener("DOMContentLoaded", () => {
   const isStarted = document.querySelector("#app[data-started]");
-  if (isStarted && getComputedStyle(document.body).getPropertyValue("--page")) return;
+  if (!isStarted || !getComputedStyle(document.body).getPropertyValue("--page")) reportFailure();
+});
+// A page that waits for a preview's result is drawn later than that.
+addEventListener("drawingfailed", reportFailure);
+
+async function reportFailure(): Promise<void> {
+  if (isReported) return;
+  isReported = true;
   const files = Array.from(
     document.querySelectorAll<HTMLScriptElement & HTMLLinkElement>(
       "script[src], link[rel=modulepreload], link[rel=stylesheet]",
@@ -29,4 +38,4 @@ addEventListener("DOMContentLoaded", async () => {
   message.append(`Waxpad could not start: ${cause}. `, retry);
   document.getElementById("before-start")?.remove();
   document.body.prepend(message);
-});
+}
