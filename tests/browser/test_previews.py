@@ -497,3 +497,16 @@ def test_a_browser_that_cannot_draw_a_previews_page_is_told_so(link, context, si
         page.goto(site_url + each)
         expect(page.get_by_role("alert")).to_contain_text("this browser is too old")
         assert page.get_by_role("button", name="Retry").count() == 1
+
+
+def test_an_embed_that_is_drawn_with_its_result_shows_the_last_line_printed(pad, visitor):
+    printing = PRINT + main_returning("print_i32(1); " * 100 + "7")
+    # With no timers, only the result can have the page drawn.
+    visitor.page.add_init_script("window.setTimeout = window.setInterval = () => 0")
+    visitor.visit("?embed=source,result" + shared(pad, fragment(printing)))
+    assert visitor.console.text_content() == "1\n" * 100
+    hidden, padding = visitor.console.evaluate("""pre => [
+        pre.scrollHeight - pre.clientHeight - pre.scrollTop,
+        parseFloat(getComputedStyle(pre).paddingBottom),
+    ]""")
+    assert hidden <= padding

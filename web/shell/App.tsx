@@ -10,13 +10,9 @@ import { PageState } from "./status";
 import { Credits, Toolbar } from "./Toolbar";
 
 export function App() {
-  useAppClass("app-embedded", isEmbedded);
-  useAppClass("app-asleep", !isCompilerWanted.value);
-  // The lessons take such code away, but they may still be on their way.
-  useAppClass("app-withheld", isPresenting.value && isLessonOpen.value && !!privateMark.value);
-  useAppClass("app-scrolling", layout.value === "page");
   return (
     <>
+      <AppClasses />
       {!isEmbedded && <Toolbar />}
       <Notices />
       <Panes />
@@ -29,6 +25,16 @@ export function App() {
       <PageState />
     </>
   );
+}
+
+/** It comes first, so that the panes measure and scroll with these styles in place. */
+function AppClasses() {
+  useAppClass("app-embedded", isEmbedded);
+  useAppClass("app-asleep", !isCompilerWanted.value);
+  // The lessons take such code away, but they may still be on their way.
+  useAppClass("app-withheld", isPresenting.value && isLessonOpen.value && !!privateMark.value);
+  useAppClass("app-scrolling", layout.value === "page");
+  return null;
 }
 
 /** `:has()` on an ancestor of the editor would restyle much of the page at every keystroke. */
