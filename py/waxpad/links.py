@@ -77,7 +77,10 @@ def _settings_sum(keys: Mapping[str, str]) -> str:
 
 def _as_read(keys: Mapping[str, str], key: str) -> str:
     """Unescaped, with a NUL between the items of a list."""
-    return unquote(re.sub("[,=]", "\0", keys.get(key, "")).rstrip("\0"))
+    value = keys.get(key, "")
+    if key == "file":  # `module` shares its place, so that older links keep their sums
+        value += f",{keys.get('module', '')}"
+    return unquote(re.sub("[,=]", "\0", value).rstrip("\0"))
 
 
 def _checksum(values: Iterable[str]) -> str:

@@ -510,3 +510,14 @@ def test_an_embed_that_is_drawn_with_its_result_shows_the_last_line_printed(pad,
         parseFloat(getComputedStyle(pre).paddingBottom),
     ]""")
     assert hidden <= padding
+
+
+def test_a_forged_preview_of_a_later_module_is_replaced(pad, visitor):
+    def link_to(number):
+        files = {"a.wax": main_returning("1"), "b.wax": main_returning(number), "notes.txt": ""}
+        return shared(pad, project_fragment(files, file="notes.txt", module="b.wax"))
+
+    visitor.visit(with_preview(link_to("2"), preview_in(link_to("666"))))
+    assert visitor.mark.is_visible() and visitor.shown_result() == "666"
+    assert visitor.let_compiler_in().shown_result() == "2"
+    assert "preview differed" in visitor.notice.text_content()

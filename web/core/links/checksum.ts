@@ -17,7 +17,7 @@ const texts = (...values: (string | undefined)[]) => values.map((each = "") => u
 /** Beside the code, these decide what the compiler makes. */
 export const compileSettings = ({ dir, file, module, defines, imports }: Settings) => [
   ...texts(dir),
-  joined(texts(file, module)),
+  joined(texts(file, module)), // They share a place, so that older links keep their sums.
   ...[defines, imports].map((pairs) => joined(pairsIn(pairs).flat())),
 ];
 
