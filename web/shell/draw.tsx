@@ -24,8 +24,9 @@ export function drawPage(root: HTMLElement): void {
       throw error;
     }
   };
-  // The sandbox is not heard during a drawing, so a preview's result would need a second one.
-  if (preview.peek() && !mainScript.peek()) {
+  const isFrontPage = location.hash === "";
+  // The sandbox is not heard during a drawing, so an early result would need a second one.
+  if (isFrontPage || (preview.peek() && !mainScript.peek())) {
     setTimeout(draw, RESULT_PATIENCE_MS);
     shownRun.subscribe((run) => run && queueMicrotask(draw));
   } else {

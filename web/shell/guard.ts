@@ -12,7 +12,7 @@ addEventListener("DOMContentLoaded", () => {
   const isStarted = document.querySelector("#app[data-started]");
   if (!isStarted || !getComputedStyle(document.body).getPropertyValue("--page")) reportFailure();
 });
-// A page that waits for a preview's result is drawn later than that.
+// A page that waits for its first result is drawn later than that.
 addEventListener("drawingfailed", reportFailure);
 
 async function reportFailure(): Promise<void> {
