@@ -131,6 +131,13 @@ def test_a_bad_file_is_named_and_retry_gets_past_the_browsers_cache(
     retry_on_the_mended_host(tab, host)
 
 
+def test_a_missing_part_of_the_compiler_is_not_shown_as_a_bug(tab, host):
+    host.faults["wasm-*"] = missing
+    tab.page.goto(host.url + WAT_LINK)
+    expect(tab.problems).to_contain_text("a part of the compiler could not be downloaded")
+    assert not re.search("ConnectionError|fault in Waxpad", tab.page.inner_text("body"))
+
+
 def test_a_failure_before_the_pages_script_has_arrived_is_still_named(tab, host):
     script_may_go, library_may_go = threading.Event(), threading.Event()
     host.faults["*.wasm"] = missing

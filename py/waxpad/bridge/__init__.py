@@ -30,10 +30,16 @@ class Bridge:
             if isinstance(value, WithBytes):
                 value, self._attachment = value.value, value.data
             return to_json({"document": document, "value": value})
+        except ConnectionError:  # from an import, which in the page may need a download
+            return _failed("a part of the compiler could not be downloaded")
         except Exception as error:  # a bug in one request must not cost the worker
-            return to_json({"value": None, "failure": f"{type(error).__name__}: {error}"})
+            return _failed(f"{type(error).__name__}: {error}")
 
     def take_attachment(self) -> bytes | None:
         """The bytes that go with the last answer."""
         attachment, self._attachment = self._attachment, None
         return attachment
+
+
+def _failed(reason: str) -> str:
+    return to_json({"value": None, "failure": reason})

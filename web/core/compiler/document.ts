@@ -108,7 +108,7 @@ function failedCompile(reason: string): Compiled {
         severity: "error",
         code: "internal-error",
         message: `The compiler failed on this text: ${reason}`,
-        hint: "This is a fault in Waxpad, not in your program. Your text is safe.",
+        hint: "The fault is not in your program. Your text is safe.",
         from: 0,
         to: 0,
         line: 1,
