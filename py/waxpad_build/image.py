@@ -87,14 +87,17 @@ def _compile_library(wheels: Path, out: Path) -> None:
 def _compile_package(pyproject: dict[str, Any], library: Path, out: Path) -> None:
     say("Precompiling the compiler")
     memo = cache_folder(f"files/{library.name}")
-    with tempfile.TemporaryDirectory() as wheels:
+    with tempfile.TemporaryDirectory() as wheels, tempfile.TemporaryDirectory(dir=out) as new:
         _build_compiler_wheel(pyproject, Path(wheels))
         job: dict[str, object] = {
             "module": "package",
-            "mounts": {"wheels": wheels, "memo": memo, "out": out},
+            "mounts": {"wheels": wheels, "memo": memo, "new": new, "out": out},
             "stdLibURL": library / "library.zip",
         }
         run_node("precompile the compiler", "run_python.mjs", job)
+        # Other builds may share the folder, and a rename in Pyodide is not atomic.
+        for result in Path(new).iterdir():
+            result.replace(memo / result.name)
     prune(memo, keep=2000)
 
 

@@ -1,8 +1,13 @@
 import os
+import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from waxpad_build.cache import digest, stage
+from waxpad_build.cache import cache_folder, digest, stage
+from waxpad_build.image import build_image
+
+REAL_CACHE = cache_folder("")
 
 
 @pytest.fixture(autouse=True)
@@ -30,6 +35,17 @@ def test_two_builds_may_make_the_same_stage_at_once():
         stage("s", "a", lambda other: (other / "by").write_text("fast"))
 
     assert (stage("s", "a", overtaken) / "by").read_text() == "fast"
+
+
+@pytest.mark.slow
+def test_two_builds_may_precompile_the_compiler_at_once(cache, site_dir):
+    for name in ("wheels", "library", "programs", "archives"):  # Building the site made these.
+        shutil.copytree(REAL_CACHE / name, cache / name, ignore=shutil.ignore_patterns("partial-*"))
+    with ThreadPoolExecutor() as pool:
+        first, second = pool.map(lambda _: build_image(), range(2))
+    assert first == second
+    remembered = list(cache.glob("files/*/*"))
+    assert len(remembered) >= len(list(first.files.rglob("*.pyc"))) > 0
 
 
 def test_only_results_long_unused_are_dropped(cache):

@@ -1,7 +1,7 @@
 """Installs our wheel with micropip, then precompiles its modules and its grammars.
 
 /wheels holds the wheel, and /memo the results for single files from earlier builds.
-/out gets files/ (the image) and imports.json.
+/new gets the results that /memo lacks, and /out gets files/ (the image) and imports.json.
 """
 
 import hashlib
@@ -76,7 +76,5 @@ def _remembered(name: str, content: bytes, make: Callable[[], Any]) -> Any:
         return marshal.loads(saved.read_bytes())
     except FileNotFoundError:
         result = make()
-    unfinished = saved.with_suffix(f".{os.urandom(4).hex()}")
-    unfinished.write_bytes(marshal.dumps(result))
-    unfinished.replace(saved)
+    Path("/new", saved.name).write_bytes(marshal.dumps(result))
     return result
